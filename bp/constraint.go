@@ -1,0 +1,55 @@
+package bp
+
+import "github.com/quietplant/quietplant/csp"
+
+// constraint is the room in which one constraint's messages are worked out.
+type constraint struct {
+	odds        [csp.MaxK]float64 // in: the cavity odds of each variable
+	empty, full [csp.MaxK]float64 // out: the weights of false and of true for it
+	rest        [csp.MaxK * (csp.MaxK + 1) / 2]float64
+}
+
+// weigh evaluates eq. 1 for all k legs in O(k²). Odds within 2^±24 keep every weight inside a float64's normal range.
+//
+// Row i of rest gives, for each number of true variables among legs 0..i, the weight of the ways in which the later
+// legs complete an allowed sum. seen[r] is the weight of r true variables before leg i.
+func (c *constraint) weigh(allowed []float64) {
+	k := len(allowed) - 1
+	var seen [csp.MaxK + 1]float64
+	row, at := allowed, 0
+	for i := k - 1; i > 0; i-- {
+		odds, below := c.odds[i], c.rest[at:at+i+1]
+		low, highs := row[0], row[1:][:len(below)]
+		for r, high := range highs {
+			below[r], low = low+odds*high, high
+		}
+		row, at = below, at+i+1
+	}
+	seen[0] = 1
+	for i := range k {
+		if i == k-1 {
+			row = allowed
+		} else {
+			row, at = c.rest[at-i-2:at], at-i-2
+		}
+		odds, weights := c.odds[i], seen[:i+1]
+		low, highs := row[0], row[1:][:len(weights)]
+		empty, full, previous := 0x1p-1000, 0x1p-1000, 0.0 // never 0, even for a value that the rule forbids
+		for r, weight := range weights {
+			high := highs[r]
+			empty += weight * low
+			full += weight * high
+			weights[r], previous, low = weight+odds*previous, weight, high
+		}
+		seen[i+1], c.empty[i], c.full[i] = odds*previous, empty, full
+	}
+}
+
+// weighAt works out the new messages of the constraint whose first edge is e.
+func (s *state) weighAt(c *constraint, e int) {
+	for i := range s.k {
+		c.odds[i] = power(s.bits(s.clamp(s.total[s.variable[e]] - s.message[e])))
+		e += s.width
+	}
+	c.weigh(s.allowed[:s.k+1])
+}

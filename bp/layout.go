@@ -1,0 +1,149 @@
+package bp
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/quietplant/quietplant/csp"
+)
+
+// lanes is the number of constraints in a tile of the batched schedule.
+const lanes = 32
+
+// layout places the edges in memory, in the order of a sweep. Each constraint has a slot, and each run of width
+// slots is a tile, which holds first all their first legs, then all their second legs, and so on.
+type layout struct {
+	k, width int
+	batches  []batch
+	variable []int32 // of each edge, by rank; N in the slots that pad a batch
+	rank     []int32 // of each variable: its place in memory
+}
+
+// batch is a run of slots that starts a tile. Its constraints share no variable, unless it is tangled.
+type batch struct {
+	first, size int
+	tangled     bool
+}
+
+// edge is where the first leg of a slot lies. The others follow at intervals of width.
+func (l *layout) edge(slot int) int {
+	lane := slot & (l.width - 1)
+	return (slot-lane)*l.k + lane
+}
+
+// slots yields the first edge of each constraint.
+func (l *layout) slots(yield func(edge int) bool) {
+	for _, b := range l.batches {
+		for slot := b.first; slot < b.first+b.size; slot++ {
+			if !yield(l.edge(slot)) {
+				return
+			}
+		}
+	}
+}
+
+// edges yields each edge but the padding, with the rank of its variable.
+func (l *layout) edges(yield func(edge int, rank int32) bool) {
+	for e, v := range l.variable {
+		if int(v) < len(l.rank) && !yield(e, v) {
+			return
+		}
+	}
+}
+
+// plainLayout keeps the instance's own order.
+func plainLayout(in *csp.Instance) layout {
+	rank := make([]int32, in.N())
+	for v := range rank {
+		rank[v] = int32(v)
+	}
+	return layout{in.Rule().K(), 1, []batch{{0, in.M(), true}}, in.Legs(), rank}
+}
+
+// tiledLayout makes a batch of each colour.
+func tiledLayout(ctx context.Context, in *csp.Instance) (layout, error) {
+	colour, batches := colourConstraints(ctx, in)
+	if err := ctx.Err(); err != nil {
+		return layout{}, err
+	}
+	l := layout{k: in.Rule().K(), width: lanes, batches: batches}
+	next, slots := make([]int, len(batches)), 0
+	for c := range batches {
+		batches[c].first, next[c] = slots, slots
+		slots += (batches[c].size + lanes - 1) / lanes * lanes
+	}
+	l.variable = makeLarge(slots * l.k)
+	for e := range l.variable {
+		l.variable[e] = int32(in.N())
+	}
+	for a, c := range colour {
+		e := l.edge(next[c])
+		next[c]++
+		for i, v := range in.Constraint(a) {
+			l.variable[e+i*lanes] = v
+		}
+	}
+	l.rankVariables(in.N())
+	return l, ctx.Err()
+}
+
+// rankVariables numbers the variables as a sweep first meets them, so that one visit to each is sequential.
+func (l *layout) rankVariables(n int) {
+	rank, ranked := makeLarge(n+1), int32(0) // one more than the rank, until the end
+	rank[n] = int32(n) + 1
+	for e, v := range l.variable {
+		r := rank[v]
+		if r == 0 {
+			ranked++
+			r, rank[v] = ranked, ranked
+		}
+		l.variable[e] = r - 1
+	}
+	for v, r := range rank {
+		if r == 0 {
+			ranked++
+			r = ranked
+		}
+		rank[v] = r - 1
+	}
+	l.rank = rank[:n]
+}
+
+// colourConstraints colours greedily, 32 colours a round, so that constraints of one colour share no variable.
+// Round a hub that would take a colour for each constraint, so what a poor round leaves becomes one tangled batch.
+func colourConstraints(ctx context.Context, in *csp.Instance) (colour []int32, batches []batch) {
+	const palette = 32
+	colour = make([]int32, in.M())
+	taken := makeLarge(in.N())
+	for left, poor := in.M(), false; left > 0 && ctx.Err() == nil; {
+		if poor {
+			return colour, append(batches, batch{size: left, tangled: true})
+		}
+		var sizes [palette + 1]int
+		base := int32(len(batches))
+		for a, c := range colour {
+			if c != base {
+				continue
+			}
+			var used int32
+			for _, v := range in.Constraint(a) {
+				used |= taken[v]
+			}
+			free := bits.TrailingZeros32(^uint32(used))
+			for _, v := range in.Constraint(a) {
+				taken[v] |= 1 << free
+			}
+			colour[a] += int32(free)
+			sizes[free]++
+		}
+		for _, size := range sizes[:palette] {
+			if size > 0 {
+				batches = append(batches, batch{size: size})
+			}
+		}
+		poor = left-sizes[palette] < max(2*palette, left/128)
+		left = sizes[palette]
+		clear(taken)
+	}
+	return colour, batches
+}

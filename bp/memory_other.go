@@ -1,0 +1,5 @@
+//go:build !linux
+
+package bp
+
+func makeLarge(n int) []int32 { return make([]int32, n) }

@@ -1,0 +1,128 @@
+package bp
+
+import (
+	"math"
+
+	"github.com/quietplant/quietplant/csp"
+)
+
+// Result is where a run ended. Its methods take time linear in the instance.
+type Result struct {
+	Sweeps    int
+	Change    float64 // the mean change of a message in the last sweep
+	Converged bool    // whether the stopping rule was met
+	state     *state
+}
+
+// Marginals gives each variable's probability of being true (eq. 2).
+func (r *Result) Marginals() []float64 {
+	s := r.state
+	marginals := make([]float64, len(s.rank))
+	for v, rank := range s.rank {
+		marginals[v] = s.probability(s.total[rank])
+	}
+	return marginals
+}
+
+// Assignment gives each variable its likelier value, and false on a tie. It need not be a solution.
+func (r *Result) Assignment() csp.Assignment {
+	s := r.state
+	x := make(csp.Assignment, len(s.rank))
+	for v, rank := range s.rank {
+		x[v] = s.total[rank] > 0
+	}
+	return x
+}
+
+// Overlap is the share of variables whose likelier value is that in x, which must have a value for each.
+// Under a symmetric rule it is the larger of the shares for x and for its complement. Chance gives about ½.
+func (r *Result) Overlap(x csp.Assignment) float64 {
+	overlap := 1 - float64(r.Assignment().Distance(x))/float64(max(1, len(x)))
+	if r.state.in.Rule().Symmetric() {
+		return max(overlap, 1-overlap)
+	}
+	return overlap
+}
+
+// Polarization is the mean of (2χ-1)² over the marginals χ: 0 when all are ½, and 1 when all are certain.
+func (r *Result) Polarization() float64 {
+	s, sum := r.state, 0.0
+	for _, total := range s.total[:len(s.rank)] {
+		odds := power(s.bits(s.clamp(total)))
+		bias := (odds - 1) / (odds + 1)
+		sum += bias * bias
+	}
+	return sum / float64(max(1, len(s.rank)))
+}
+
+// Uniform reports whether almost all messages are equal: 99% of them within 0.04 of the mean natural log-odds,
+// which near ½ is 0.01 in probability.
+func (r *Result) Uniform() bool {
+	s := r.state
+	edges, mean, outliers := len(s.in.Legs()), 0.0, 0
+	for e := range s.edges {
+		mean += s.bits(s.message[e]) / float64(edges)
+	}
+	for e := range s.edges {
+		if math.Abs(s.bits(s.message[e])-mean)*math.Ln2 > 0.04 {
+			outliers++
+		}
+	}
+	return 100*outliers <= edges
+}
+
+// Contradiction reports whether messages that are all but certain (odds past 2^16) disagree about a variable, or
+// leave a constraint no allowed sum. The marginals then mean nothing. It does not prove the instance unsatisfiable.
+func (r *Result) Contradiction() bool {
+	s := r.state
+	sure, verdict := s.round(16), make([]int8, len(s.rank))
+	for e, v := range s.edges {
+		sign := int8(max(-1, min(1, s.message[e]/sure)))
+		if sign*verdict[v] < 0 {
+			return true
+		}
+		verdict[v] |= sign
+	}
+	for first := range s.slots {
+		sums := uint64(1) // bit r is set while r is a possible sum
+		for i := range s.k {
+			switch verdict[s.variable[first+i*s.width]] {
+			case 1:
+				sums <<= 1
+			case 0:
+				sums |= sums << 1
+			}
+		}
+		if sums&s.in.Rule().Mask() == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Entropy is the Bethe entropy for each variable, in nats (eqs. 5 and 6). It is -Inf at a [Result.Contradiction].
+func (r *Result) Entropy() float64 {
+	if r.Contradiction() {
+		return math.Inf(-1)
+	}
+	// With messages scaled to ψ_0 = 1, Z^i is 1 + 2^total. It counts once for the variable and once against each edge.
+	s, sum := r.state, 0.0
+	var c constraint
+	for _, total := range s.total[:len(s.rank)] {
+		sum += softPlus(s.bits(total))
+	}
+	for first := range s.slots {
+		s.weighAt(&c, first)
+		sum += math.Log2(c.empty[0] + c.odds[0]*c.full[0])
+		for i := range s.k {
+			e := first + i*s.width
+			total := s.total[s.variable[e]]
+			cavity := total - s.message[e]
+			sum += s.bits(max(0, cavity-s.limit)) - softPlus(s.bits(total)) // the first term is what the clamp took
+		}
+	}
+	return sum * math.Ln2 / float64(max(1, len(s.rank)))
+}
+
+// softPlus is log2(1 + 2^h).
+func softPlus(h float64) float64 { return max(h, 0) + math.Log1p(math.Exp2(-math.Abs(h)))/math.Ln2 }
