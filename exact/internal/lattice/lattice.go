@@ -1,0 +1,98 @@
+// Package lattice lists the solutions of an R-in-K instance by lattice reduction. Call [New].
+//
+// The constraints are linear equations over the integers, and their integer solutions are a shifted lattice of about
+// N-M dimensions. The search branches on the coordinates in a reduced basis of that lattice, instead of on variables,
+// and cuts a branch when it can show that it misses the unit cube.
+package lattice
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/quietplant/quietplant/csp"
+	"github.com/quietplant/quietplant/internal/kernel"
+)
+
+// The search is hopeless long before these limits, and its matrices stay under 100 MB.
+const (
+	maxVariables = 2000
+	maxDimension = 200
+)
+
+const (
+	firstBlock, blockStep = 20, 4
+	maxBlock              = 60
+	reductionShare        = 0.25 // of the search's time is what one more stage saves; it costs twice the last
+	estimateSeconds       = 0.2  // the most that a stage of reduction may cost for the sake of an estimate
+)
+
+// ErrUnsuited means that the instance is not R-in-K, is too large, or has no basis that floats can be trusted with.
+var ErrUnsuited = errors.New("the instance does not suit the lattice search")
+
+// Search is the engine for one instance.
+type Search struct {
+	in             *csp.Instance
+	kind           kernel.Kind
+	threads        int
+	tree           *tree // nil when there is no integer solution
+	block          int   // of the last stage of reduction
+	stageSeconds   float64
+	nodes, seconds float64 // estimates for the tree
+}
+
+// SetupSeconds estimates what [New] costs. It is +Inf for an instance that does not suit.
+func SetupSeconds(in *csp.Instance) float64 {
+	n := float64(in.N())
+	if in.Rule().Modulus() != 0 || in.N() > maxVariables || in.N()-in.M() > maxDimension {
+		return math.Inf(1)
+	}
+	d := max(n-float64(in.M()), n/8)
+	return 1e-4 + 1.3e-8*n*d*d
+}
+
+// New solves the equations and reduces the basis.
+func New(ctx context.Context, in *csp.Instance, kind kernel.Kind, threads int) (*Search, error) {
+	if math.IsInf(SetupSeconds(in), 1) {
+		return nil, ErrUnsuited
+	}
+	s := &Search{in: in, kind: kind, threads: threads, block: firstBlock - blockStep}
+	solutions, err := integerSolutions(ctx, in)
+	if solutions == nil {
+		return s, err
+	}
+	solutions.shorten(ctx)
+	if !s.reduce(ctx, solutions) {
+		return nil, errors.Join(ErrUnsuited, ctx.Err())
+	}
+	return s, ctx.Err()
+}
+
+// reduce runs the next stage of reduction, and searches the result from then on if it is sound.
+func (s *Search) reduce(ctx context.Context, c *coset) bool {
+	s.block += blockStep
+	s.stageSeconds = c.improve(ctx, s.block, s.threads)
+	t := newTree(c, s.kind)
+	if t == nil {
+		return false
+	}
+	nodes, work := t.sample(ctx, int(min(16+100*math.Sqrt(s.seconds), 1024)))
+	s.tree, s.nodes, s.seconds = t, nodes, work*secondsPerEntry[s.kind]
+	return true
+}
+
+// prepare goes on reducing while a stage is cheap beside the search that it shortens.
+func (s *Search) prepare(ctx context.Context, stageLimit float64) {
+	for s.tree != nil && s.block < min(maxBlock, len(s.tree.basis)) && ctx.Err() == nil &&
+		2*s.stageSeconds < min(stageLimit, reductionShare*s.seconds) {
+		if !s.reduce(ctx, s.tree.coset.clone()) {
+			s.block = maxBlock
+		}
+	}
+}
+
+// Seconds implements the engine's estimate.
+func (s *Search) Seconds(ctx context.Context) float64 {
+	s.prepare(ctx, estimateSeconds)
+	return s.seconds
+}
