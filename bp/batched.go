@@ -12,9 +12,10 @@ const (
 	threadEdges = 1 << 16 // a batch gets a thread for each so many edges; fewer do not repay its waking
 )
 
-// worker is one thread's scratch memory.
-type worker struct {
-	constraint constraint
+// worker is a kernel with one thread's scratch memory.
+type worker interface {
+	// update renews the messages of size slots from first, which starts a tile, and returns how far they moved in all.
+	update(first, size int) (moved int64)
 }
 
 // sweepBatched returns the summed change: a quarter of that of the natural log-odds.
@@ -32,44 +33,27 @@ func (s *state) updateBatch(ctx context.Context, b batch) int64 {
 		threads = 1
 	}
 	for len(s.workers) < threads {
-		s.workers = append(s.workers, worker{})
+		s.workers = append(s.workers, newWorker(s))
 	}
 	chunk := chunkEdges / (s.k * lanes) * lanes
 	if b.size <= chunk {
-		return s.update(&s.workers[0], b.first, b.size)
+		return s.workers[0].update(b.first, b.size)
 	}
 	var taken, moved atomic.Int64
-	work := func(w *worker) {
+	work := func(w worker) {
 		for ctx.Err() == nil {
 			at := int(taken.Add(int64(chunk))) - chunk
 			if at >= b.size {
 				return
 			}
-			moved.Add(s.update(w, b.first+at, min(chunk, b.size-at)))
+			moved.Add(w.update(b.first+at, min(chunk, b.size-at)))
 		}
 	}
 	var group sync.WaitGroup
 	for t := 1; t < threads; t++ {
-		group.Go(func() { work(&s.workers[t]) })
+		group.Go(func() { work(s.workers[t]) })
 	}
-	work(&s.workers[0])
+	work(s.workers[0])
 	group.Wait()
 	return moved.Load()
-}
-
-// update renews the messages of size slots from first, which starts a tile, and returns how far they moved in all.
-func (s *state) update(w *worker, first, size int) (moved int64) {
-	c, step := &w.constraint, 1-s.options.Damping
-	for slot := first; slot < first+size; slot++ {
-		e := s.edge(slot)
-		s.weighAt(c, e)
-		for i := range s.k {
-			move := nearest(step * float64(s.round(logRatio(c.full[i], c.empty[i]))-s.message[e]))
-			s.message[e] += int32(move)
-			s.total[s.variable[e]] += int32(move)
-			moved += max(move, -move)
-			e += lanes
-		}
-	}
-	return moved
 }

@@ -5,7 +5,7 @@ import "math"
 // certainty is the largest log-odds of a message or a cavity field, in bits.
 const certainty = 24
 
-// Minimax polynomials, good to about 10^-7. The assembly's generator has the same ones.
+// Minimax polynomials, good to about 10^-7.
 const (
 	exp1, exp2, exp3, exp4, exp5 = 0.693146978, 0.24022242, 0.0555073376, 0.00967151798, 0.00132647423
 	log1, log3, log5             = 2.88539317, 0.96118565, 0.607168159
@@ -37,7 +37,7 @@ type fixedPoint struct {
 
 // newFixedPoint has room for the sum of so many messages.
 func newFixedPoint(terms int) fixedPoint {
-	places := min(22, math.Ilogb(math.MaxInt32/float64(terms*certainty)))
+	places := min(22, math.Ilogb(math.MaxInt32/float64(terms*(certainty+1))))
 	return fixedPoint{places, math.Ldexp(1, places), math.Ldexp(1, -places), certainty << places}
 }
 

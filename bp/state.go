@@ -12,7 +12,7 @@ import (
 )
 
 // MaxDegree is the most constraints that a variable may be in. Messages lose a binary place for each doubling of the
-// largest degree past 20, and have 12 at this one.
+// largest degree past 19, and have 12 at this one.
 const MaxDegree = 20_000
 
 // ErrDegree says that a variable is in more than [MaxDegree] constraints.
