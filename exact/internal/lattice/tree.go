@@ -9,8 +9,11 @@ import (
 	"github.com/quietplant/quietplant/internal/kernel"
 )
 
-// maxCondition keeps the error of a float64 coordinate far below that of the float32 vectors.
-const maxCondition = 1e6
+// These limits keep the error of a float64 coordinate far below that of the float32 vectors.
+const (
+	maxCondition     = 1e6
+	maxMagnifiedSize = 1e11 // the condition times the largest entry
+)
 
 // tree is the search over the multiples of the basis vectors, last vector first.
 //
@@ -51,7 +54,8 @@ func (n node) clone() node {
 func newTree(c *coset, kind kernel.Kind) *tree {
 	f := newFrame(c.basis)
 	n, d := len(c.origin.at), len(c.basis)
-	if sound := f.coords.condition() < maxCondition && c.size() < maxCondition; !sound {
+	condition := f.coords.condition()
+	if sound := condition < maxCondition && condition*c.size() < maxMagnifiedSize; !sound {
 		return nil
 	}
 	offsets, rest := f.fromCentre(c.origin)
