@@ -41,7 +41,7 @@ func Poisson(mean float64) (Degrees, error) {
 	return poisson(mean), nil
 }
 
-func poisson(mean float64) Degrees { return Degrees{poissonWeights(poissonParameter(mean)), mean} }
+func poisson(mean float64) Degrees { return Degrees{poissonWeights(PoissonParameter(mean)), mean} }
 
 // DegreesOf is the distribution that an instance has. With no variables, all have degree 0.
 func DegreesOf(in *csp.Instance) Degrees {
@@ -113,7 +113,11 @@ func poissonMean(c float64) float64 {
 	return c + 2/series
 }
 
-func poissonParameter(mean float64) float64 {
+// PoissonParameter is the c of the truncated Poisson law that has this mean. An infinite or NaN mean gives itself.
+func PoissonParameter(mean float64) float64 {
+	if !(mean < 50) {
+		return mean
+	}
 	return root(func(c float64) float64 { return poissonMean(c) - mean }, mean-2, mean)
 }
 

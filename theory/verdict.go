@@ -232,8 +232,10 @@ func (a assessment) distantSolutions() bool {
 		return false
 	}
 	pairs := newPairs(a.rule, a.graph)
-	for step := 1.0; step <= 24; step++ {
-		if pairs.entropy(1-step*step/(2*24*24))-a.point.Entropy > tie {
+	// The overlaps crowd near 1. A symmetric rule's curve is the same below ½ as above.
+	for step := 1.0; step <= 32; step++ {
+		t := 1 - step*step/(32*32)
+		if (t > 0.5 || !a.rule.Symmetric()) && pairs.entropy(t)-a.point.Entropy > tie {
 			return true
 		}
 	}
