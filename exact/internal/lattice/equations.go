@@ -9,7 +9,7 @@ import (
 )
 
 // reduceAbove is the size of entry at which the basis is shortened, while a float64 still resolves its geometry.
-const reduceAbove = 1 << 22
+const reduceAbove = 1 << 18
 
 // integerSolutions solves the constraints of an R-in-K instance over the integers. It returns nil if they have no
 // integer solution. Under a symmetric rule the first variable is 0, which keeps one of each complementary pair.

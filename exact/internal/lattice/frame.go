@@ -68,14 +68,12 @@ func (t triangle) dual() triangle {
 	return dual
 }
 
-// condition bounds the factor by which the basis can magnify a rounding error.
+// condition bounds the factor by which the basis can magnify a rounding error: the multiple of a basis vector in a
+// point of length 1 is at most the length of its dual vector.
 func (t triangle) condition() float64 {
-	norm := func(t triangle) float64 {
-		sum := 0.0
-		for _, row := range t {
-			sum += floats.Dot(row, row)
-		}
-		return math.Sqrt(sum)
+	sum := 0.0
+	for i, dual := range t.dual() {
+		sum += floats.Norm(dual, 2) * floats.Norm(t[len(t)-1-i], 2)
 	}
-	return norm(t) * norm(t.dual())
+	return sum
 }

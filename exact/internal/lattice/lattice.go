@@ -16,7 +16,7 @@ import (
 
 // The search is hopeless long before these limits, and its matrices stay under 100 MB.
 const (
-	maxVariables = 2000
+	maxVariables = 1000
 	maxDimension = 200
 )
 
@@ -47,8 +47,8 @@ func SetupSeconds(in *csp.Instance) float64 {
 	if in.Rule().Modulus() != 0 || in.N() > maxVariables || in.N()-in.M() > maxDimension {
 		return math.Inf(1)
 	}
-	d := max(n-float64(in.M()), n/8)
-	return 1e-4 + 1.3e-8*n*d*d
+	d := n * max(0.3, 1-1.6*n/float64(len(in.Legs()))) // about the dimension at which reduction begins
+	return 1e-4 + 5e-9*n*d*d
 }
 
 // New solves the equations and reduces the basis.

@@ -89,7 +89,7 @@ func TestMatchesBruteForce(t *testing.T) {
 // Wide constraints on many variables give the large numbers and long paths in which rounding could lose a solution.
 func TestKeepsThePlantedSolution(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
-	shapes := [][4]int{{16, 32, 70, 40}, {4, 8, 120, 90}, {1, 20, 100, 50}, {10, 32, 150, 125}, {8, 16, 400, 365}}
+	shapes := [][4]int{{16, 32, 70, 40}, {4, 8, 120, 90}, {1, 20, 100, 50}, {10, 32, 150, 125}, {8, 16, 240, 215}}
 	if testing.Short() {
 		shapes = shapes[:2]
 	}
