@@ -1,0 +1,82 @@
+package format
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// template is the text of one constraint, with holes for numbers.
+type template struct {
+	start []byte
+	holes []hole
+}
+
+// hole is a number and the text after it.
+type hole struct {
+	slot  int32 // as in an encoding; slot 0 is the number of the constraint itself
+	after []byte
+	word  uint64 // the first bytes of after, which are usually all of it
+}
+
+func (t *template) text(text string) {
+	if len(t.holes) == 0 {
+		t.start = append(t.start, text...)
+		return
+	}
+	last := &t.holes[len(t.holes)-1]
+	last.after = append(last.after, text...)
+	var word [wordBytes]byte
+	copy(word[:], last.after)
+	last.word = binary.LittleEndian.Uint64(word[:])
+}
+
+// number adds the number in a slot, between two texts.
+func (t *template) number(before string, slot int32, after string) {
+	t.text(before)
+	t.holes = append(t.holes, hole{slot: slot})
+	t.text(after)
+}
+
+// constraints is the section that fills the template once for each constraint.
+func (j *job) constraints(t *template) section {
+	size := len(t.start)
+	for _, h := range t.holes {
+		size += digitCount(max(j.variables, j.m)) + len(h.after)
+	}
+	k, auxiliary := j.rule.K(), j.auxiliary
+	return section{items: j.m, itemBytes: size, print: func(text []byte, from, to int) []byte {
+		at := len(text)
+		text = slices.Grow(text, (to-from)*size+numberRoom+wordBytes)
+		text = text[:cap(text)]
+		legs, values := j.in.Legs(), make([]uint32, 1+k+auxiliary)
+		for a := from; a < to; a++ {
+			values[0] = uint32(a + 1)
+			for i, v := range legs[a*k : (a+1)*k] {
+				values[1+i] = uint32(v + 1)
+			}
+			for i := range auxiliary {
+				values[1+k+i] = uint32(j.n + a*auxiliary + i + 1)
+			}
+			at = t.fill(text, at, values)
+		}
+		return text[:at]
+	}}
+}
+
+// fill writes whole words past the end of each piece, for the next piece to overwrite. It returns the new end.
+func (t *template) fill(text []byte, at int, values []uint32) int {
+	if len(t.start) > 0 {
+		at += copy(text[at:], t.start)
+	}
+	for i := range t.holes {
+		h := &t.holes[i]
+		at += putNumber((*[numberRoom]byte)(text[at:]), values[h.slot])
+		if len(h.after) <= wordBytes {
+			binary.LittleEndian.PutUint64(text[at:], h.word)
+		} else {
+			copy(text[at:], h.after)
+		}
+		at += len(h.after)
+	}
+	return at
+}

@@ -1,0 +1,105 @@
+package files
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+)
+
+const (
+	// maxWindow bounds the memory that a compressed file can ask for. It admits xz -9 and zstd --ultra -22.
+	maxWindow = 128 << 20
+	// xzDictionary is small because instances repeat only within a constraint: it is faster and packs better.
+	xzDictionary = 64 << 10
+)
+
+type codec struct {
+	extension, magic string
+	reader           func(*bufio.Reader) (io.Reader, error)
+	writer           func(io.Writer) (io.WriteCloser, error)
+}
+
+var codecs = []codec{
+	{
+		".gz", "\x1f\x8b",
+		func(r *bufio.Reader) (io.Reader, error) { return gzip.NewReader(r) },
+		func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(w), nil },
+	},
+	{
+		".xz", "\xfd7zXZ\x00",
+		func(r *bufio.Reader) (io.Reader, error) { return xz.NewReader(r) },
+		func(w io.Writer) (io.WriteCloser, error) { return xz.WriterConfig{DictCap: xzDictionary}.NewWriter(w) },
+	},
+	{
+		".zst", "\x28\xb5\x2f\xfd",
+		// With a concurrency of 1 the decoder starts no goroutine, so it needs no closing.
+		func(r *bufio.Reader) (io.Reader, error) {
+			return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+		},
+		func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) },
+	},
+}
+
+func codecOf(path string) *codec {
+	for i := range codecs {
+		if strings.EqualFold(filepath.Ext(path), codecs[i].extension) {
+			return &codecs[i]
+		}
+	}
+	return nil
+}
+
+// CutCompression splits a path before its final .gz, .xz or .zst, if it has one.
+func CutCompression(path string) (stem, extension string) {
+	if c := codecOf(path); c != nil {
+		return path[:len(path)-len(c.extension)], c.extension
+	}
+	return path, ""
+}
+
+func decompress(r *bufio.Reader) (io.Reader, error) {
+	const longestMagic = 6
+	start, err := r.Peek(longestMagic)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	for _, c := range codecs {
+		if bytes.HasPrefix(start, []byte(c.magic)) {
+			plain, err := c.reader(r)
+			if err != nil {
+				return nil, damaged(c.extension, err)
+			}
+			return decompressor{plain, c.extension}, nil
+		}
+	}
+	return r, nil
+}
+
+// decompressor says that an error lies in the compressed data, and not in the text.
+type decompressor struct {
+	plain     io.Reader
+	extension string
+}
+
+func (d decompressor) Read(p []byte) (int, error) {
+	n, err := d.plain.Read(p)
+	if err != nil && err != io.EOF {
+		err = damaged(d.extension, err)
+	}
+	return n, err
+}
+
+func damaged(extension string, err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("the %s data is cut short", extension)
+	}
+	return fmt.Errorf("the %s data cannot be unpacked: %w", extension, err)
+}
