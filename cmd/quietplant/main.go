@@ -47,6 +47,7 @@ func newRoot() *cobra.Command {
 		Example: `  quietplant generate 2-in-4 -n 200 --unique -o hard.cnf
   cadical hard.cnf > answer.txt
   quietplant verify hard.cnf answer.txt`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
