@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"bytes"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -10,9 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
 	"github.com/quietplant/quietplant/internal/chart"
+	"github.com/quietplant/quietplant/internal/files"
 )
 
 const summaryFile = "summary.csv"
@@ -90,11 +88,7 @@ func (f *reportFolder) write(name string, contents func(io.Writer) error) {
 		return
 	}
 	path := filepath.Join(f.dir, name)
-	var buffer bytes.Buffer
-	if f.err = contents(&buffer); f.err != nil {
-		return
-	}
-	if f.err = atomic.WriteFile(path, &buffer); f.err == nil {
+	if f.err = files.Write(path, files.Options{Force: true}, contents); f.err == nil {
 		f.paths = append(f.paths, path)
 	}
 }

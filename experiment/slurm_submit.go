@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/natefinch/atomic"
+	"github.com/quietplant/quietplant/internal/files"
 )
 
 // Submission is what [Sweep.Submit] did.
@@ -60,7 +61,11 @@ func (s *Sweep) Submit(ctx context.Context, slurm Slurm) (Submission, error) {
 
 // submit repeats the user's options on the command line, as only there do they override SBATCH_* variables.
 func (j jobs) submit(ctx context.Context, path, script string, options ...string) (job string, err error) {
-	if err := atomic.WriteFile(path, strings.NewReader(script)); err != nil {
+	err = files.Write(path, files.Options{Force: true}, func(w io.Writer) error {
+		_, err := io.WriteString(w, script)
+		return err
+	})
+	if err != nil {
 		return "", err
 	}
 	arguments := slices.Concat(j.Sbatch, options, []string{"--parsable", path})

@@ -5,13 +5,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/quietplant/quietplant/internal/files"
 )
+
+// maxPlan is in bytes.
+const maxPlan = 64 << 20
 
 // Pin stores the plan as private JSON unless the file exists, and returns the plan that the file holds.
 // Processes that race to start a job all get the same plan, and so the same seed.
@@ -20,32 +24,20 @@ func Pin[Plan any](path string, plan Plan) (Plan, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return stored, err
 	}
-	text, err := json.MarshalIndent(plan, "", "  ")
-	if err != nil {
-		return plan, err
-	}
-	if err := createWhole(path, append(text, '\n')); err != nil && !errors.Is(err, fs.ErrExist) {
+	err = files.Write(path, files.Options{Private: true, Sync: true}, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(plan)
+	})
+	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return plan, err
 	}
 	return Pinned[Plan](path)
 }
 
-func createWhole(path string, text []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".plan")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name()) //nolint:errcheck // a stray file does no harm
-	_, err = file.Write(text)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Link(file.Name(), path)
-}
-
 // Pinned reads the plan that [Pin] stored.
 func Pinned[Plan any](path string) (plan Plan, err error) {
-	text, err := os.ReadFile(path)
+	text, err := files.Read(path, maxPlan)
 	if err != nil {
 		return plan, err
 	}
