@@ -10,10 +10,8 @@ import (
 // steps that does not grow with N. (The paper's recipe, independent draws until the legs match, makes the fluctuations
 // too small, and then the planted assignment is not uniform among the solutions.)
 
-const (
-	sweepsPerChain = 96
-	minChainSteps  = 512
-)
+// chainSteps grows with the pairs of sums because, when constraints are few, most proposals move one that is not there.
+func chainSteps(shifts, sums int) int { return 96*shifts + 64*sums*sums }
 
 // shift moves variables from empty to occupied, or constraints from one sum to another.
 type shift struct {
@@ -39,9 +37,11 @@ func (c *census) shifts() []shift {
 		shifts = append(shifts, newShift(&count[empty], &count[occupied], c.classes[i].degree))
 	}
 	commonest := slices.MaxFunc(c.sums, func(r, s int) int { return cmp.Compare(c.rows[r], c.rows[s]) })
-	for _, sum := range c.sums {
-		if sum != commonest {
-			shifts = append(shifts, newShift(&c.rows[commonest], &c.rows[sum], commonest-sum))
+	for i, to := range c.sums {
+		for j, from := range c.sums[:i] {
+			if j == i-1 || from == commonest || to == commonest {
+				shifts = append(shifts, newShift(&c.rows[from], &c.rows[to], from-to))
+			}
 		}
 	}
 	reach := func(s shift) int { return s.spread * max(s.legs, -s.legs) }
@@ -56,7 +56,7 @@ func (c *census) equilibrate(rng *source) bool {
 		return false
 	}
 	weight := c.lnWeight()
-	for step := range max(minChainSteps, sweepsPerChain*len(shifts)) {
+	for step := range chainSteps(len(shifts), len(c.sums)) {
 		proposal := propose(shifts, step%len(shifts), rng)
 		if proposal.apply(1) {
 			if next := c.lnWeight(); next >= weight || next-weight > ln(rng.unit()) {

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"unicode/utf8"
 
 	"github.com/quietplant/quietplant/csp"
+	"github.com/quietplant/quietplant/internal/random"
 	"github.com/quietplant/quietplant/theory"
 )
 
@@ -30,7 +32,9 @@ func Generate(ctx context.Context, spec Spec, seed string, threads int) (*csp.In
 	if !utf8.ValidString(seed) {
 		return nil, nil, errors.New("the seed is not UTF-8 text, so a key could not hold it")
 	}
-	w := &work{ctx, seed, cmp.Or(max(threads, 0), runtime.GOMAXPROCS(0)), newSource(seed, "ensemble")}
+	// One seed used for two specs must not plant related solutions.
+	root := random.Derive(seed, fmt.Sprintln(spec.Rule.Vector(), spec.N, spec.Degrees, spec.Random))
+	w := &work{ctx, root, cmp.Or(max(threads, 0), runtime.GOMAXPROCS(0)), newSource(root, "ensemble")}
 	c, err := spec.drawCensus(drawTries, w.rng)
 	if err != nil {
 		return nil, nil, err

@@ -16,3 +16,10 @@ func scaled(samples int) int {
 	}
 	return samples
 }
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

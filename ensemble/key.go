@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/quietplant/quietplant/csp"
+	"github.com/quietplant/quietplant/internal/files"
 )
 
 // KeyFormat is the version of the key file.
@@ -60,7 +60,7 @@ func (k *Key) Write(w io.Writer) error {
 
 // ReadKey reads a key file of this or any earlier release.
 func ReadKey(path string) (*Key, error) {
-	file, err := os.Open(path)
+	file, err := files.Open(path)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // maxResampled is the largest N whose assignments are all tried.
-const maxResampled = 16
+const maxResampled = 20
 
 // resample replaces the solution with a uniform one among all solutions. The weights of the censuses are asymptotic,
 // and this makes the planted assignment exactly uniform at the sizes where they are least accurate.
