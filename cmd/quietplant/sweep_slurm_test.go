@@ -1,0 +1,102 @@
+//go:build linux
+
+package main
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/quietplant/quietplant/internal/testenv"
+)
+
+// sweepStartSlurm starts a one-node cluster on loopback, and points Slurm's commands at it alone.
+// Only CI does so: on a user's machine, the Slurm that is installed may be a real cluster's.
+func sweepStartSlurm(t *testing.T) {
+	if testing.Short() || !testenv.Strict() {
+		t.Skip("starts Slurm's daemons; set QUIETPLANT_REQUIRE_PROGRAMS to run it")
+	}
+	t.Setenv("PATH", os.Getenv("PATH")+":/usr/sbin:/sbin")
+	for _, name := range []string{"munged", "slurmctld", "slurmd", "sbatch", "squeue", "scancel", "scontrol", "ss"} {
+		testenv.Program(t, name)
+	}
+	start := exec.Command("../../.ci/slurm/start.sh")
+	start.Env, start.Stderr = append(os.Environ(), "SLURM_TEST_PORT="+strconv.Itoa(sweepFreePorts(t))), t.Output()
+	output, err := start.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := strings.TrimSpace(string(output))
+	t.Cleanup(func() {
+		if output, err := exec.Command("../../.ci/slurm/stop.sh", dir).CombinedOutput(); err != nil {
+			t.Errorf("stopping Slurm: %v\n%s", err, output)
+		}
+	})
+	t.Setenv("SLURM_CONF", filepath.Join(dir, "slurm.conf"))
+}
+
+// sweepFreePorts returns the first of two free ports in a row.
+func sweepFreePorts(t *testing.T) int {
+	free := func(port int) bool {
+		listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port))
+		return err == nil && listener.Close() == nil
+	}
+	for port := 16817; port < 16917; port += 2 {
+		if free(port) && free(port+1) {
+			return port
+		}
+	}
+	t.Fatal("no free ports")
+	return 0
+}
+
+func TestSweepOnSlurm(t *testing.T) {
+	sweepStartSlurm(t)
+	dir := filepath.Join(t.TempDir(), "it's a \"$HOME\" `id` 100%a #1")
+	const comment = `a "b" 'c' $d \e #f`
+	run := func(program string, args ...string) string { return sweepStart(t, program, args...).wait(0) }
+	submit := func(options ...string) string {
+		return run("quietplant", sweepArguments(dir, append([]string{"--slurm", "3", "--"}, options...)...)...)
+	}
+	drain := func() { sweepAwait(t, "an empty queue", func() bool { return run("squeue", "-h") == "" }) }
+
+	sweepWant(t, submit("--hold", "--time", "5"), "submitted 3 of 3 shards")
+	sweepWant(t, submit(), "3 of 3 shards are still waiting")
+	array := strings.TrimSpace(run("squeue", "-h", "--name=quietplant", "--format=%F"))
+	report := strings.TrimSpace(run("squeue", "-h", "--name=quietplant-report", "--format=%A"))
+	sweepWant(t, run("squeue", "-h", "--jobs="+report, "--format=%l %E"), "5:00 afterany:"+array)
+	run("scancel", array+"_1")
+	run("scontrol", "release", array+","+report)
+	drain()
+	log, err := os.ReadFile(filepath.Join(dir, "slurm", "report.log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	sweepWant(t, string(log), "400 of 1200 trials are missing")
+
+	sweepWant(t, submit(), "submitted 1 of 3 shards")
+	drain()
+	sweepWant(t, sweepSummary(t, dir), sweepUndisturbed(t))
+	sweepWant(t, submit(), "every shard is finished")
+
+	// A printed script needs nothing but sbatch.
+	script := filepath.Join(t.TempDir(), "job.sh")
+	text := run("quietplant", sweepArguments(dir, "--trials", "301", "--slurm", "1", "--print", "--",
+		"--comment", comment, "--hold")...)
+	if err := os.WriteFile(script, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	job := strings.TrimSpace(run("sbatch", "--parsable", script))
+	sweepWant(t, run("squeue", "-h", "--format=%k"), comment)
+	run("scontrol", "release", job)
+	drain()
+	sweepWant(t, submit(), "every shard is finished")
+	sweepWant(t, sweepReport(t, dir), ",301,0,0,")
+
+	tooMany := sweepArguments(dir, "--trials", "2000", "--slurm", "1002")
+	sweepWant(t, sweepStart(t, "quietplant", tooMany...).wait(2), "MaxArraySize")
+}
