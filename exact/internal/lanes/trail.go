@@ -91,7 +91,7 @@ func (t *trail) try(v int32, value int8) bool {
 
 func (t *trail) revise(a int32) bool {
 	open := t.open(a)
-	sums := t.in.Rule().Mask() >> t.count[a][1] & (2<<open - 1) // that the open variables may have
+	sums := reach(t.in.Rule(), int(t.count[a][1]), int(t.count[a][1])+open)
 	if sums == 1 || sums == 1<<open {
 		for _, v := range t.in.Constraint(int(a)) {
 			if t.value[v] == unset {

@@ -1,0 +1,125 @@
+package lanes
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/quietplant/quietplant/exact/internal/engine"
+)
+
+// The threads together keep to these numbers of bytes.
+const (
+	stackBytes  = 64 << 20
+	workerBytes = 96 << 20
+)
+
+// crew is the threads of one search. Each goes depth first, and gives its oldest slab away when another has none.
+type crew struct {
+	job      engine.Job
+	expected float64 // scans
+	room     int     // for slabs, in each thread
+	scans    atomic.Int64
+
+	lock    sync.Mutex
+	changed sync.Cond
+	waiting stack        // for any thread to take
+	busy    int          // threads that may yet give some
+	hungry  atomic.Int32 // threads that wait, less the slabs that wait for them
+}
+
+func search(ctx context.Context, first *worker, start stack, expected float64, job engine.Job) {
+	const scansPerThread = 200 // fewer take less time than starting one
+	slabBytes := 16 * len(first.names)
+	// Beyond its room, a stack grows by one node a level.
+	perWorker := 8*cap(first.blocks[0]) + (mostSpares+len(first.names)/64)*slabBytes
+	threads := max(1, int(min(float64(job.Threads), float64(workerBytes/perWorker), expected/scansPerThread)))
+	c := &crew{job: job, expected: expected, room: stackBytes / slabBytes / threads, waiting: start, busy: threads}
+	c.changed.L = &c.lock
+	c.hungry.Store(-int32(len(start)))
+	var others sync.WaitGroup
+	for range threads - 1 {
+		others.Go(func() { c.work(ctx, newWorker(first.plan)) })
+	}
+	c.work(ctx, first)
+	others.Wait()
+}
+
+func (c *crew) work(ctx context.Context, w *worker) {
+	const scansPerReport = 1 << 10
+	var own stack
+	for w.scans = 0; c.take(ctx, &own); own = own[:0] {
+		for len(own) > 0 && ctx.Err() == nil {
+			c.step(w, &own)
+			if len(own) > w.words && c.hungry.Load() > 0 {
+				c.give(&own)
+			}
+			if w.scans >= scansPerReport {
+				c.job.Progress(share(float64(c.scans.Add(int64(w.scans))) / c.expected))
+				w.scans = 0
+			}
+		}
+	}
+}
+
+// share turns work done, in units of the work expected, into a share that stays below 1 if that was too little.
+func share(done float64) float64 {
+	const trusted = 0.9
+	if done <= trusted {
+		return done
+	}
+	return 1 - (1-trusted)*(1-trusted)/(done+1-2*trusted)
+}
+
+// step expands the newest nodes. It takes fewer of them as memory runs short.
+func (c *crew) step(w *worker, own *stack) {
+	slabs, full := w.words, len(*own) > c.room
+	if len(*own) > c.room/2 {
+		slabs = 1
+	}
+	lanes := w.pop(own, slabs)
+	if full {
+		lanes[0] &^= 1
+		w.push(own, w.blocks[0], &lanes)
+		lanes[0] = 1
+	}
+	parents, solutions := w.split(lanes)
+	if found := solutions.count(); found > 0 && c.job.Visit == nil {
+		c.job.Add(uint64(found))
+	} else if found > 0 {
+		w.visit(&solutions, c.job.Visit)
+	}
+	for _, block := range w.blocks {
+		alive := w.propagate(block, parents)
+		w.push(own, block, &alive)
+	}
+}
+
+// take waits for a slab, and returns false when there will be none.
+func (c *crew) take(ctx context.Context, own *stack) bool {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	c.busy--
+	c.hungry.Add(1)
+	for len(c.waiting) == 0 && c.busy > 0 {
+		c.changed.Wait()
+	}
+	if len(c.waiting) == 0 || ctx.Err() != nil {
+		c.changed.Broadcast()
+		return false
+	}
+	c.busy++
+	last := len(c.waiting) - 1
+	*own, c.waiting = append(*own, c.waiting[last]), slices.Delete(c.waiting, last, last+1)
+	return true
+}
+
+func (c *crew) give(own *stack) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	c.waiting = append(c.waiting, (*own)[0])
+	*own = slices.Delete(*own, 0, 1)
+	c.hungry.Add(-1)
+	c.changed.Signal()
+}
