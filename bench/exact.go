@@ -1,0 +1,133 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/quietplant/quietplant/csp"
+	"github.com/quietplant/quietplant/ensemble"
+	"github.com/quietplant/quietplant/theory"
+)
+
+func init() {
+	groups["certify"] = func(l *lab) { exactAgainstPeers(l, true) }
+	groups["find"] = func(l *lab) { exactAgainstPeers(l, false) }
+}
+
+// exactFamily has the sizes at which the best peer needs 5 to 30 s to prove uniqueness, and to find a solution.
+type exactFamily struct {
+	rule, graph, degree string
+	certifyN, findN     int
+}
+
+var exactFamilies = []exactFamily{
+	{"2-in-4", "--degree", "3", 200, 220},
+	{"2-in-4", "--poisson", "3.0", 320, 360},
+	{"3-in-6", "--degree", "4", 108, 126},
+	{"4-in-8", "--degree", "5", 96, 112},
+	{"1-in-5", "--degree", "3", 280, 300},
+	{"2-in-5", "--degree", "4", 160, 180},
+	{"01001010", "--degree", "5", 70, 77},
+}
+
+func (f exactFamily) String() string { return fmt.Sprintf("%s, %s %s", f.rule, f.graph[2:], f.degree) }
+
+// possible is the least size from n on that the family has.
+func (f exactFamily) possible(n int) int {
+	degrees, err := theory.ParseDegrees(f.degree + ":1")
+	if f.graph == "--poisson" {
+		mean, _ := strconv.ParseFloat(f.degree, 64)
+		degrees, err = theory.Poisson(mean)
+	}
+	check(err)
+	_, n = ensemble.Spec{Rule: csp.MustParseRule(f.rule), N: n, Degrees: degrees}.Nearest()
+	return n
+}
+
+func (f exactFamily) generate(l *lab, n, trial int, more ...string) string {
+	path := l.path("exact.occ")
+	l.run(append([]string{
+		l.quietplant, "generate", f.rule, f.graph, f.degree, "-n", strconv.Itoa(n),
+		"--seed", l.seed(f.String(), n, trial), "-f", "-o", path,
+	}, more...)...)
+	return path
+}
+
+// exactAgainstPeers times whole processes on certified instances.
+func exactAgainstPeers(l *lab, certifying bool) {
+	title, ours, seeds := "Finding a solution", []string{"solve", "--method", "exact"}, l.size(5, 1)
+	if certifying {
+		title, ours, seeds = "Proving uniqueness", []string{"count"}, l.size(3, 1)
+	}
+	table(fmt.Sprintf("%s (medians of %d instances)", title, seeds),
+		"Family", "N", "Fastest peer", "Peer, s", "One thread, ms", "Ratio", "All cores, ms", "Ratio")
+	var ratios [2][]float64
+	for _, f := range exactFamilies {
+		n := f.findN
+		if certifying {
+			n = f.certifyN
+		}
+		n = f.possible(l.size(n, n/3))
+		var winners []string
+		var peer, one, all []float64
+		for trial := range seeds {
+			path := f.generate(l, n, trial, "--unique")
+			name, seconds := exactFastestPeer(l, path, csp.MustParseRule(f.rule), certifying)
+			winners, peer = append(winners, name), append(peer, seconds)
+			command := slices.Concat([]string{l.quietplant}, ours, []string{path})
+			one, all = append(one, l.run(append(command, "--threads", "1")...).seconds), append(all, l.run(command...).seconds)
+		}
+		slices.Sort(winners)
+		cells := []string{f.String(), strconv.Itoa(n), strings.Join(slices.Compact(winners), ", "), figure(median(peer))}
+		for i, seconds := range []float64{median(one), median(all)} {
+			ratios[i] = append(ratios[i], median(peer)/seconds)
+			cells = append(cells, figure(1000*seconds), figure(median(peer)/seconds)+"×")
+		}
+		row(cells...)
+	}
+	mean := func(i int) string { return figure(stat.GeometricMean(ratios[i], nil)) + "×" }
+	row("Geometric mean", "", "", "", "", mean(0), "", mean(1))
+}
+
+// exactFastestPeer runs the peers one after another, and stops each once it is slower than the best so far.
+// To prove uniqueness, clasp lists the models, and the others refute the twin.
+func exactFastestPeer(l *lab, path string, rule csp.Rule, certifying bool) (name string, seconds float64) {
+	models, exclude, key := "-n1", []string(nil), []string(nil)
+	if certifying {
+		models, exclude, key = "-n0", []string{"--exclude", path + ".key"}, []string{path + ".key"}
+	}
+	export := func(name string, more ...string) string {
+		l.run(append([]string{l.quietplant, "convert", "-f", path, l.path(name)}, more...)...)
+		return l.path(name)
+	}
+	name, seconds = "none in 120 s", 120
+	race := func(peer string, args ...string) {
+		if u := l.runFor(time.Duration(seconds*float64(time.Second)), args...); !u.timedOut {
+			name, seconds = peer, math.Min(seconds, u.seconds)
+		}
+	}
+	race("clasp CNF", "clasp", "-q", models, export("plain.cnf"))
+	if rule.K() >= 6 {
+		out := l.run(append([]string{"python3", "bench/baseline/cpsat.py", path, figure(seconds)}, key...)...).stdout
+		var status string
+		var own float64
+		_, err := fmt.Sscan(out, &status, &own)
+		check(err)
+		if status != "UNKNOWN" && own < seconds {
+			name, seconds = "CP-SAT", own
+		}
+	}
+	race("clasp OPB", "clasp", "-q", models, export("plain.opb"))
+	race("CaDiCaL", "cadical", "-q", export("twin.cnf", exclude...))
+	race("CryptoMiniSat", "cryptominisat5", "--verb", "0", "--maxmatrixrows", "100000", "--maxmatrixcols", "100000",
+		"--autodisablegauss", "0", export("twin.xnf", exclude...))
+	return name, seconds
+}
