@@ -71,11 +71,14 @@ func (*Count) quantities(spec Spec) []quantity {
 		name: "entropy", label: "entropy, ln(solutions) / N", estimate: mean("entropy", 0, math.Ln2), limit: entropyLimit,
 	}
 	if spec.Random {
-		satisfiable := quantity{name: "satisfiable", label: "probability of a solution", estimate: share("satisfiable")}
-		return []quantity{satisfiable, single, entropy, seconds("median seconds to count")}
+		return []quantity{satisfiable(), single, entropy, seconds("median seconds to count")}
 	}
 	single.limit = singleLimit
 	return []quantity{single, entropy, seconds("median seconds to count")}
+}
+
+func satisfiable() quantity {
+	return quantity{name: "satisfiable", label: "probability of a solution", estimate: share("satisfiable")}
 }
 
 func singleLimit(rule csp.Rule, degrees theory.Degrees) float64 {

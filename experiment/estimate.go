@@ -34,7 +34,7 @@ func (s *sample) split(name string) (known []float64, undecided int) {
 		switch {
 		case !math.IsNaN(value):
 			known = append(known, value)
-		case s.outcomes[i] == outOfBudget:
+		case unanswered(s.outcomes[i]):
 			undecided++
 		}
 	}
@@ -97,9 +97,9 @@ func median(name string) func(*sample) Estimate {
 		var least, most []float64
 		for i, value := range s.column(name) {
 			switch absent := math.IsNaN(value); {
-			case s.outcomes[i] == outOfBudget && absent:
+			case unanswered(s.outcomes[i]) && absent:
 				least, most = append(least, 0), append(most, math.Inf(1))
-			case s.outcomes[i] == outOfBudget:
+			case unanswered(s.outcomes[i]):
 				least, most = append(least, value), append(most, math.Inf(1))
 			case !absent:
 				least, most = append(least, value), append(most, value)
@@ -109,7 +109,7 @@ func median(name string) func(*sample) Estimate {
 			return unknown()
 		}
 		upper := rankMedian(most)
-		if s.count(outOfBudget) == 0 {
+		if !slices.ContainsFunc(s.outcomes, unanswered) {
 			return upper
 		}
 		return between(rankMedian(least), upper, upper.Value)

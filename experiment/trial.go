@@ -16,7 +16,11 @@ import (
 const (
 	finished    = "done"
 	outOfBudget = "out-of-budget"
+	gaveUp      = "gave-up" // the method stopped within its budget, without an answer
 )
+
+// unanswered reports whether a trial's missing values are unknown, rather than not applicable.
+func unanswered(outcome string) bool { return outcome == outOfBudget || outcome == gaveUp }
 
 // trial is what a measure is given to do.
 type trial struct {
@@ -27,11 +31,14 @@ type trial struct {
 	timeout time.Duration
 }
 
-func (s *Sweep) runTrial(ctx context.Context, key journal.Key) (journal.Result, error) {
+func (s *Sweep) trial(key journal.Key) trial {
 	c := s.cells[s.cellNamed[key.Point]]
-	point := s.points[c.point]
 	seed := random.Derive(s.spec.Seed, "trial at "+c.pointName, key.Trial)
-	result, err := s.spec.Measure.run(ctx, trial{s.spec.ensemble(point), key.Trial, c.variant, seed, s.spec.Timeout})
+	return trial{s.spec.ensemble(s.points[c.point]), key.Trial, c.variant, seed, s.spec.Timeout}
+}
+
+func (s *Sweep) runTrial(ctx context.Context, key journal.Key) (journal.Result, error) {
+	result, err := s.spec.Measure.run(ctx, s.trial(key))
 	if err != nil {
 		return result, fmt.Errorf("trial %d at %s: %w", key.Trial, key.Point, err)
 	}

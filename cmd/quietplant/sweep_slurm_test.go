@@ -57,6 +57,7 @@ func sweepFreePorts(t *testing.T) int {
 func TestSweepOnSlurm(t *testing.T) {
 	sweepStartSlurm(t)
 	dir := filepath.Join(t.TempDir(), "it's a \"$HOME\" `id` 100%a #1")
+	want := sweepUndisturbed(t)
 	const comment = `a "b" 'c' $d \e #f`
 	run := func(program string, args ...string) string { return sweepStart(t, program, args...).wait(0) }
 	submit := func(options ...string) string {
@@ -80,7 +81,7 @@ func TestSweepOnSlurm(t *testing.T) {
 
 	sweepWant(t, submit(), "submitted 1 of 3 shards")
 	drain()
-	sweepWant(t, sweepSummary(t, dir), sweepUndisturbed(t))
+	sweepWant(t, sweepSummary(t, dir), want)
 	sweepWant(t, submit(), "every shard is finished")
 
 	// A printed script needs nothing but sbatch.
@@ -96,6 +97,21 @@ func TestSweepOnSlurm(t *testing.T) {
 	drain()
 	sweepWant(t, submit(), "every shard is finished")
 	sweepWant(t, sweepReport(t, dir), ",301,0,0,")
+
+	// A task that is cancelled at work keeps its trials, and its successor adds to them and to its log.
+	dir = t.TempDir()
+	for _, attempt := range []string{"0001", "0002"} {
+		text := run("quietplant", sweepArguments(dir, "--trials", "1000000", "--slurm", "1")...)
+		sweepWant(t, text, "submitted 1 of 1 shards")
+		sweepAwaitFile(t, filepath.Join(dir, "journal", "shard-0-of-1."+attempt+".journal"))
+		run("scancel", "--name=quietplant")
+		drain()
+	}
+	if log, err = os.ReadFile(filepath.Join(dir, "slurm", "shard-0.log")); strings.Count(string(log), "interrupted") != 2 {
+		t.Errorf("the log is %q, error %v", log, err)
+	}
+	run("quietplant", sweepArguments(dir)...)
+	sweepWant(t, sweepReport(t, dir, "--trials", "300"), want)
 
 	tooMany := sweepArguments(dir, "--trials", "2000", "--slurm", "1002")
 	sweepWant(t, sweepStart(t, "quietplant", tooMany...).wait(2), "MaxArraySize")
