@@ -2,7 +2,6 @@ package bp
 
 import (
 	"context"
-	"math"
 	"sync"
 	"sync/atomic"
 )
@@ -14,20 +13,19 @@ const (
 
 // worker is a kernel with one thread's scratch memory.
 type worker interface {
-	// update renews the messages of size slots from first, which starts a tile, and returns how far they moved in all.
-	update(first, size int) (moved int64)
+	// update renews the messages of size slots from first, which starts a tile, and returns their summed change.
+	update(first, size int) (change float64)
 }
 
-// sweepBatched returns the summed change: a quarter of that of the natural log-odds.
-func (s *state) sweepBatched(ctx context.Context) float64 {
-	var moved int64 // an integer, so that the sum does not depend on which thread took which chunk
+// sweepBatched returns the summed change of the messages.
+func (s *state) sweepBatched(ctx context.Context) (change float64) {
 	for _, b := range s.batches {
-		moved += s.updateBatch(ctx, b)
+		change += s.updateBatch(ctx, b)
 	}
-	return float64(moved) * s.unit * math.Ln2 / 4
+	return change
 }
 
-func (s *state) updateBatch(ctx context.Context, b batch) int64 {
+func (s *state) updateBatch(ctx context.Context, b batch) float64 {
 	threads := max(1, min(s.options.Threads, b.size*s.k/threadEdges))
 	if b.tangled {
 		threads = 1
@@ -39,14 +37,15 @@ func (s *state) updateBatch(ctx context.Context, b batch) int64 {
 	if b.size <= chunk {
 		return s.workers[0].update(b.first, b.size)
 	}
-	var taken, moved atomic.Int64
+	const scale = 1 << 30 // the change is summed in integers, so that it does not matter which thread took which chunk
+	var taken, change atomic.Int64
 	work := func(w worker) {
 		for ctx.Err() == nil {
 			at := int(taken.Add(int64(chunk))) - chunk
 			if at >= b.size {
 				return
 			}
-			moved.Add(w.update(b.first+at, min(chunk, b.size-at)))
+			change.Add(int64(scale * w.update(b.first+at, min(chunk, b.size-at))))
 		}
 	}
 	var group sync.WaitGroup
@@ -55,5 +54,5 @@ func (s *state) updateBatch(ctx context.Context, b batch) int64 {
 	}
 	work(s.workers[0])
 	group.Wait()
-	return moved.Load()
+	return float64(change.Load()) / scale
 }

@@ -2,10 +2,10 @@
 
 package bp
 
-// gatherAVX2 sets odds[e] = power(clamp(total[variable[e]] - message[e])) for the edges of so many rows.
+// gatherAVX2 sets odds[e] = power(clamp(total[variable[e]] - message[e])) and old[e] = power(message[e]).
 //
 //go:noescape
-func gatherAVX2(c *float32, odds *float32, total *int32, variable *int32, message *int32, rows int)
+func gatherAVX2(c *float32, odds *float32, old *float32, total *int32, variable *int32, message *int32, rows int)
 
 // weighNarrowAVX2 is constraint.weigh for each lane of each tile of k rows, for k from 3 to 6.
 // A weight that the rule forbids is 0.
@@ -19,17 +19,22 @@ func weighNarrowAVX2(c *float32, odds *float32, empty *float32, full *float32, s
 //go:noescape
 func weighWideAVX2(c *float32, odds *float32, empty *float32, full *float32, scratch *float32, k int, rows int)
 
-// scatterAVX2 moves each message the share step[lane] of the way to logRatio(full, empty), adds the move to
-// its variable's total, and adds its size to moved[0:16]. It overwrites full. Unless ahead is 0, it prefetches the
-// totals of the edges that lie so many rows further on.
+// dampAVX2 mixes the share step[lane] of the weights empty : full with the rest of 1 : old, in place,
+// and adds the changes in probability to change[0:16].
 //
 //go:noescape
-func scatterAVX2(c *float32, step *float32, empty *float32, full *float32, moved *float32, total *int32, variable *int32, message *int32, rows int, ahead int)
+func dampAVX2(c *float32, step *float32, old *float32, empty *float32, full *float32, change *float32, rows int)
 
-// gatherAVX512 sets odds[e] = power(clamp(total[variable[e]] - message[e])) for the edges of so many rows.
+// scatterAVX2 sets message[e] = clamp(logRatio(full[e], empty[e])), and adds the move to total[variable[e]].
+// It overwrites full. Unless ahead is 0, it prefetches the totals of the edges so many rows further on.
 //
 //go:noescape
-func gatherAVX512(c *float32, odds *float32, total *int32, variable *int32, message *int32, rows int)
+func scatterAVX2(c *float32, empty *float32, full *float32, total *int32, variable *int32, message *int32, rows int, ahead int)
+
+// gatherAVX512 sets odds[e] = power(clamp(total[variable[e]] - message[e])) and old[e] = power(message[e]).
+//
+//go:noescape
+func gatherAVX512(c *float32, odds *float32, old *float32, total *int32, variable *int32, message *int32, rows int)
 
 // weighNarrowAVX512 is constraint.weigh for each lane of each tile of k rows, for k from 3 to 6.
 // A weight that the rule forbids is 0.
@@ -43,9 +48,14 @@ func weighNarrowAVX512(c *float32, odds *float32, empty *float32, full *float32,
 //go:noescape
 func weighWideAVX512(c *float32, odds *float32, empty *float32, full *float32, scratch *float32, k int, rows int)
 
-// scatterAVX512 moves each message the share step[lane] of the way to logRatio(full, empty), adds the move to
-// its variable's total, and adds its size to moved[0:16]. It overwrites full. Unless ahead is 0, it prefetches the
-// totals of the edges that lie so many rows further on.
+// dampAVX512 mixes the share step[lane] of the weights empty : full with the rest of 1 : old, in place,
+// and adds the changes in probability to change[0:16].
 //
 //go:noescape
-func scatterAVX512(c *float32, step *float32, empty *float32, full *float32, moved *float32, total *int32, variable *int32, message *int32, rows int, ahead int)
+func dampAVX512(c *float32, step *float32, old *float32, empty *float32, full *float32, change *float32, rows int)
+
+// scatterAVX512 sets message[e] = clamp(logRatio(full[e], empty[e])), and adds the move to total[variable[e]].
+// It overwrites full. Unless ahead is 0, it prefetches the totals of the edges so many rows further on.
+//
+//go:noescape
+func scatterAVX512(c *float32, empty *float32, full *float32, total *int32, variable *int32, message *int32, rows int, ahead int)

@@ -13,10 +13,8 @@ type Schedule int
 
 const (
 	// Batched updates constraints that share no variable together, on vector units and all cores.
-	// It damps the log-odds, and counts a quarter of their change: near ½ that is the change in probability, and
-	// elsewhere it is more.
 	Batched Schedule = iota
-	// Sequential updates one constraint at a time in a fresh random order, and damps the probabilities (section 6.2).
+	// Sequential updates one constraint at a time in a fresh random order (section 6.2).
 	Sequential
 )
 

@@ -17,21 +17,21 @@ const (
 // row is a value for each constraint of a tile.
 type row [lanes]float32
 
-func filled(value float64) (r row) {
+func filled(value float64) row { return filledBits(math.Float32bits(float32(value))) }
+
+func filledBits(bits uint32) (r row) {
 	for lane := range r {
-		r[lane] = float32(value)
+		r[lane] = math.Float32frombits(bits)
 	}
 	return r
 }
-
-func filledBits(bits uint32) row { return filled(float64(math.Float32frombits(bits))) }
 
 // constants are read by the assembly, whose generator lists them in the same order.
 type constants struct {
 	zero, one, floor, unit, high, low, rounder row
 	exp                                        [5]row
 	log                                        [3]row
-	whole, halfOctave, octaves, magnitude      row
+	shift, halfOctave, octaves, magnitude      row
 	allowed                                    [maxNarrow + 1]row
 }
 
@@ -39,18 +39,19 @@ const minNarrow, maxNarrow = 3, 6
 
 // vectorWorker updates batches with the assembly kernels.
 type vectorWorker struct {
-	odds, empty, full [blockRows]row
+	odds, old, empty, full [blockRows]row
 	constants
 	step    row
 	scratch []row
 	*state
 
-	gather  func(c, odds *float32, total, variable, message *int32, rows int)
+	gather  func(c, odds, old *float32, total, variable, message *int32, rows int)
 	weigh   func(c, odds, empty, full, scratch *float32, k, rows int)
-	scatter func(c, step, empty, full, moved *float32, total, variable, message *int32, rows, ahead int)
+	damp    func(c, step, old, empty, full, change *float32, rows int)
+	scatter func(c, empty, full *float32, total, variable, message *int32, rows, ahead int)
 
-	last  row // step, with zeros in the padding
-	moved [16]float32
+	last   row // step, with zeros in the padding
+	change [16]float32
 }
 
 func newWorker(s *state) worker {
@@ -58,11 +59,12 @@ func newWorker(s *state) worker {
 	narrow, wide := weighNarrowAVX2, weighWideAVX2
 	switch s.kernel {
 	case kernel.Portable:
-		return &portableWorker{state: s}
+		return &scalarWorker{state: s}
 	case kernel.AVX2:
-		w.gather, w.scatter = gatherAVX2, scatterAVX2
+		w.gather, w.damp, w.scatter = gatherAVX2, dampAVX2, scatterAVX2
 	case kernel.AVX512:
-		w.gather, w.scatter, narrow, wide = gatherAVX512, scatterAVX512, weighNarrowAVX512, weighWideAVX512
+		w.gather, w.damp, w.scatter = gatherAVX512, dampAVX512, scatterAVX512
+		narrow, wide = weighNarrowAVX512, weighWideAVX512
 	}
 	w.constants, w.step = newConstants(s), filled(1-s.options.Damping)
 	w.scratch = make([]row, seenRows+(s.k+1)*(s.k+2)/2)
@@ -85,12 +87,12 @@ func newConstants(s *state) constants {
 		one:        filled(1),
 		floor:      filled(0x1p-100), // the difference of two weights is then never denormal
 		unit:       filled(s.unit),
-		high:       filled(float64(s.limit)),
-		low:        filled(-float64(s.limit)),
+		high:       filledBits(uint32(s.limit)),
+		low:        filledBits(uint32(-s.limit)),
 		rounder:    filled(3 << 22),
 		exp:        [...]row{filled(exp1), filled(exp2), filled(exp3), filled(exp4), filled(exp5)},
 		log:        [...]row{filled(log1 * s.one), filled(log3 * s.one), filled(log5 * s.one)},
-		whole:      filled(s.one * 0x1p-23),
+		shift:      filledBits(uint32(23 - s.places)),
 		halfOctave: filledBits(1 << 22),
 		octaves:    filledBits(0x1ff << 23),
 		magnitude:  filledBits(1<<31 - 1),
@@ -101,8 +103,8 @@ func newConstants(s *state) constants {
 	return c
 }
 
-func (w *vectorWorker) update(first, size int) int64 {
-	clear(w.moved[:])
+func (w *vectorWorker) update(first, size int) (change float64) {
+	clear(w.change[:])
 	at, block := first*w.k/lanes, blockRows/w.k*w.k
 	end := at + size/lanes*w.k
 	for ; at < end; at += block {
@@ -113,11 +115,10 @@ func (w *vectorWorker) update(first, size int) int64 {
 		clear(w.last[used:])
 		w.updateRows(end, w.k, &w.last)
 	}
-	moved := 0.0
-	for _, part := range w.moved {
-		moved += float64(part)
+	for _, part := range w.change {
+		change += float64(part)
 	}
-	return int64(moved)
+	return change
 }
 
 func (w *vectorWorker) updateRows(first, rows int, step *row) {
@@ -125,9 +126,10 @@ func (w *vectorWorker) updateRows(first, rows int, step *row) {
 	if len(w.total) > prefetchFrom && (first+2*rows)*lanes <= len(w.variable) {
 		ahead = rows
 	}
-	c, odds, empty, full := &w.zero[0], &w.odds[0][0], &w.empty[0][0], &w.full[0][0]
+	c, odds, old, empty, full := &w.zero[0], &w.odds[0][0], &w.old[0][0], &w.empty[0][0], &w.full[0][0]
 	total, variable, message := &w.total[0], &w.variable[first*lanes], &w.message[first*lanes]
-	w.gather(c, odds, total, variable, message, rows)
+	w.gather(c, odds, old, total, variable, message, rows)
 	w.weigh(c, odds, empty, full, &w.scratch[0][0], w.k, rows)
-	w.scatter(c, &step[0], empty, full, &w.moved[0], total, variable, message, rows, ahead)
+	w.damp(c, &step[0], old, empty, full, &w.change[0], rows)
+	w.scatter(c, empty, full, total, variable, message, rows, ahead)
 }

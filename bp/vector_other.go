@@ -2,4 +2,4 @@
 
 package bp
 
-func newWorker(s *state) worker { return &portableWorker{state: s} }
+func newWorker(s *state) worker { return &scalarWorker{state: s} }

@@ -1,7 +1,7 @@
 // Command bp generates the vector kernels of package bp, for AVX2 and AVX-512.
 //
-// A block of edges goes through three stages: gather finds the cavity odds, weigh evaluates the constraints, and
-// scatter damps the new messages and adds their moves to the totals. A row is one leg of a tile of 32 constraints.
+// A block of edges goes through four stages: gather finds the cavity odds, weigh evaluates the constraints, damp mixes
+// the new messages with the old, and scatter stores them. A row is one leg of a tile of 32 constraints.
 package main
 
 //go:generate go run . -out ../../../bp/kernel_amd64.s -stubs ../../../bp/kernel_amd64.go -pkg bp
@@ -28,12 +28,17 @@ const (
 	rowRounder
 	rowExp              // five rows, from the first power up
 	rowLog   = iota + 4 // three rows
-	rowWhole = iota + 6
+	rowShift = iota + 6
 	rowHalfOctave
 	rowOctaves
 	rowMagnitude
 	rowAllowed // K+1 rows
 )
+
+// constants addresses them.
+type constants struct{ first operand.Mem }
+
+func (c constants) row(index int) operand.Mem { return c.first.Offset(index * rowBytes) }
 
 // isa is an instruction set.
 type isa struct {
@@ -46,6 +51,7 @@ func main() {
 		set.gather()
 		set.weighNarrow()
 		set.weighWide()
+		set.damp()
 		set.scatter()
 	}
 	build.Generate()

@@ -19,14 +19,14 @@ func (set isa) weighNarrow() {
 		fmt.Sprintf("weighNarrow%s is constraint.weigh for each lane of each tile of k rows, for k from %d to %d.",
 			set.name, minNarrow, maxNarrow), "A weight that the rule forbids is 0.")
 	at, end, width := zero(), rowsInBytes("rows"), parameter("k")
-	c, scratch := pointer("c"), pointer("scratch")
+	c, scratch := constants{pointer("c")}, pointer("scratch")
 	odds, empty, full := indexed("odds", at), indexed("empty", at), indexed("full", at)
 	for k := minNarrow; k <= maxNarrow; k++ {
 		this, next := fmt.Sprint("k", k), fmt.Sprint("not", k)
 		build.CMPQ(width, operand.U8(k))
 		build.JNE(operand.LabelRef(next))
 		build.Label(this)
-		set.weighVector(k, c.Offset(rowAllowed*rowBytes), odds, empty, full, scratch)
+		set.weighVector(k, c.row(rowAllowed), odds, empty, full, scratch)
 		build.ADDQ(operand.U8(set.bytes), at)
 		build.TESTQ(operand.U32(rowBytes-1), at)
 		build.JNZ(operand.LabelRef(this))
@@ -114,9 +114,9 @@ func (set isa) weighWide() {
 	build.VSTMXCSR(control.Offset(4))
 	build.ORL(operand.U32(flushDenormals), control.Offset(4))
 	build.VLDMXCSR(control.Offset(4))
-	c, odds, empty, full := pointer("c"), pointer("odds"), pointer("empty"), pointer("full")
+	c, odds, empty, full := constants{pointer("c")}, pointer("odds"), pointer("empty"), pointer("full")
 	k, left := rowsInBytes("k"), rowsInBytes("rows")
-	one := c.Offset(rowOne * rowBytes)
+	one := c.row(rowOne)
 
 	build.Label("tile")
 	rest, leg := pointer("scratch"), copyOf(k)
@@ -144,7 +144,7 @@ func (set isa) weighWide() {
 	build.JMP(operand.LabelRef("backward"))
 
 	build.Label("forward")
-	weights := []row{set.loadRow(c.Offset(rowFloor * rowBytes)), set.loadRow(c.Offset(rowFloor * rowBytes))}
+	weights := []row{set.loadRow(c.row(rowFloor)), set.loadRow(c.row(rowFloor))}
 	repeat("dot", leg, func(r reg.Register) {
 		for j, weight := range set.loadRow(seen.Idx(r, 1)) {
 			for value := range weights {
@@ -160,7 +160,7 @@ func (set isa) weighWide() {
 	build.CMPQ(leg, k)
 	build.JE(operand.LabelRef("weighed"))
 	build.SUBQ(operand.U32(rowBytes), seen.Base)
-	set.storeRow(set.loadRow(c.Offset(rowZero*rowBytes)), seen)
+	set.storeRow(set.loadRow(c.row(rowZero)), seen)
 	set.mix("count", p, q, seen, seen, leg)
 	build.SUBQ(leg, rest.Base)
 	build.SUBQ(operand.U32(2*rowBytes), rest.Base)
