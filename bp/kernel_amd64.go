@@ -20,16 +20,16 @@ func weighNarrowAVX2(c *float32, odds *float32, empty *float32, full *float32, s
 func weighWideAVX2(c *float32, odds *float32, empty *float32, full *float32, scratch *float32, k int, rows int)
 
 // dampAVX2 mixes the share step[lane] of the weights empty : full with the rest of 1 : old, in place,
-// and adds the changes in probability to change[0:16].
+// and adds the changes in probability to change[0:16]. Meanwhile it prefetches total[later[e]], unless later is nil.
 //
 //go:noescape
-func dampAVX2(c *float32, step *float32, old *float32, empty *float32, full *float32, change *float32, rows int)
+func dampAVX2(c *float32, step *float32, old *float32, empty *float32, full *float32, change *float32, total *int32, later *int32, rows int)
 
 // scatterAVX2 sets message[e] = clamp(logRatio(full[e], empty[e])), and adds the move to total[variable[e]].
-// It overwrites full. Unless ahead is 0, it prefetches the totals of the edges so many rows further on.
+// The totals lag a row behind, with the moves waiting in a row of scratch.
 //
 //go:noescape
-func scatterAVX2(c *float32, empty *float32, full *float32, total *int32, variable *int32, message *int32, rows int, ahead int)
+func scatterAVX2(c *float32, empty *float32, full *float32, moves *float32, total *int32, variable *int32, message *int32, rows int)
 
 // gatherAVX512 sets odds[e] = power(clamp(total[variable[e]] - message[e])) and old[e] = power(message[e]).
 //
@@ -49,13 +49,13 @@ func weighNarrowAVX512(c *float32, odds *float32, empty *float32, full *float32,
 func weighWideAVX512(c *float32, odds *float32, empty *float32, full *float32, scratch *float32, k int, rows int)
 
 // dampAVX512 mixes the share step[lane] of the weights empty : full with the rest of 1 : old, in place,
-// and adds the changes in probability to change[0:16].
+// and adds the changes in probability to change[0:16]. Meanwhile it prefetches total[later[e]], unless later is nil.
 //
 //go:noescape
-func dampAVX512(c *float32, step *float32, old *float32, empty *float32, full *float32, change *float32, rows int)
+func dampAVX512(c *float32, step *float32, old *float32, empty *float32, full *float32, change *float32, total *int32, later *int32, rows int)
 
 // scatterAVX512 sets message[e] = clamp(logRatio(full[e], empty[e])), and adds the move to total[variable[e]].
-// It overwrites full. Unless ahead is 0, it prefetches the totals of the edges so many rows further on.
+// The totals lag a row behind, with the moves waiting in a row of scratch.
 //
 //go:noescape
-func scatterAVX512(c *float32, empty *float32, full *float32, total *int32, variable *int32, message *int32, rows int, ahead int)
+func scatterAVX512(c *float32, empty *float32, full *float32, moves *float32, total *int32, variable *int32, message *int32, rows int)

@@ -28,18 +28,19 @@ func filledBits(bits uint32) (r row) {
 
 // constants are read by the assembly, whose generator lists them in the same order.
 type constants struct {
-	zero, one, floor, unit, high, low, rounder row
-	exp                                        [5]row
-	log                                        [3]row
-	shift, halfOctave, octaves, magnitude      row
-	allowed                                    [maxNarrow + 1]row
+	zero, one, floor, half, high, low, whole row
+	exp                                      [5]row
+	log                                      [3]row
+	shift, halfOctave, octaves, magnitude    row
+	allowed                                  [maxNarrow + 1]row
 }
 
 const minNarrow, maxNarrow = 3, 6
 
 // vectorWorker updates batches with the assembly kernels.
 type vectorWorker struct {
-	odds, old, empty, full [blockRows]row
+	odds, old, empty, full [blockRows + 5]row // the spare rows keep them from aliasing modulo 4 KiB
+	moves                  row
 	constants
 	step    row
 	scratch []row
@@ -47,8 +48,8 @@ type vectorWorker struct {
 
 	gather  func(c, odds, old *float32, total, variable, message *int32, rows int)
 	weigh   func(c, odds, empty, full, scratch *float32, k, rows int)
-	damp    func(c, step, old, empty, full, change *float32, rows int)
-	scatter func(c, empty, full *float32, total, variable, message *int32, rows, ahead int)
+	damp    func(c, step, old, empty, full, change *float32, total, later *int32, rows int)
+	scatter func(c, empty, full, moves *float32, total, variable, message *int32, rows int)
 
 	last   row // step, with zeros in the padding
 	change [16]float32
@@ -86,16 +87,18 @@ func newConstants(s *state) constants {
 	c := constants{
 		one:        filled(1),
 		floor:      filled(0x1p-100), // the difference of two weights is then never denormal
-		unit:       filled(s.unit),
+		half:       filledBits(1 << (s.places - 1)),
 		high:       filledBits(uint32(s.limit)),
 		low:        filledBits(uint32(-s.limit)),
-		rounder:    filled(3 << 22),
-		exp:        [...]row{filled(exp1), filled(exp2), filled(exp3), filled(exp4), filled(exp5)},
+		whole:      filledBits(math.MaxUint32 << s.places),
 		log:        [...]row{filled(log1 * s.one), filled(log3 * s.one), filled(log5 * s.one)},
 		shift:      filledBits(uint32(23 - s.places)),
 		halfOctave: filledBits(1 << 22),
 		octaves:    filledBits(0x1ff << 23),
 		magnitude:  filledBits(1<<31 - 1),
+	}
+	for i, coefficient := range []float64{exp1, exp2, exp3, exp4, exp5} {
+		c.exp[i] = filled(math.Ldexp(coefficient, -(i+1)*s.places))
 	}
 	for sum := range c.allowed {
 		c.allowed[sum] = filled(s.allowed[sum])
@@ -122,14 +125,14 @@ func (w *vectorWorker) update(first, size int) (change float64) {
 }
 
 func (w *vectorWorker) updateRows(first, rows int, step *row) {
-	ahead := 0
+	var later *int32
 	if len(w.total) > prefetchFrom && (first+2*rows)*lanes <= len(w.variable) {
-		ahead = rows
+		later = &w.variable[(first+rows)*lanes]
 	}
 	c, odds, old, empty, full := &w.zero[0], &w.odds[0][0], &w.old[0][0], &w.empty[0][0], &w.full[0][0]
 	total, variable, message := &w.total[0], &w.variable[first*lanes], &w.message[first*lanes]
 	w.gather(c, odds, old, total, variable, message, rows)
 	w.weigh(c, odds, empty, full, &w.scratch[0][0], w.k, rows)
-	w.damp(c, &step[0], old, empty, full, &w.change[0], rows)
-	w.scatter(c, empty, full, total, variable, message, rows, ahead)
+	w.damp(c, &step[0], old, empty, full, &w.change[0], total, later, rows)
+	w.scatter(c, empty, full, &w.moves[0], total, variable, message, rows)
 }

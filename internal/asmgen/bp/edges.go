@@ -6,18 +6,33 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The chains of instructions here are long, so each step is taken across a whole row before the next.
+// weave emits the vector work for a row with scalar chores spread through it. The processor dispatches in order, so
+// only work that is mixed this finely keeps both kinds of unit busy.
+type weave struct {
+	isa
+	constants constants
+	chores    []func()
+}
 
-// each emits one instruction for each vector of a row.
-func (r row) each(emit func(j int, v reg.VecVirtual)) {
+// each emits one instruction for each vector of a row, as the chain of any one vector is long. A chore follows each.
+func (w *weave) each(r row, emit func(j int, v reg.VecVirtual)) {
 	for j, v := range r {
 		emit(j, v)
+		w.doChores(w.bytes / 32)
 	}
 }
 
-// apply sets v = instruction(v, with) throughout a row.
-func (r row) apply(instruction func(...operand.Op), with operand.Op) {
-	r.each(func(_ int, v reg.VecVirtual) { instruction(with, v, v) })
+func (w *weave) doChores(count int) {
+	for ; count > 0 && len(w.chores) > 0; count-- {
+		w.chores[0]()
+		w.chores = w.chores[1:]
+	}
+}
+
+// apply sets to = instruction(from, constant) throughout a row.
+func (w *weave) apply(instruction func(...operand.Op), constant int, from, to row) {
+	c := w.load(w.constants.row(constant))
+	w.each(to, func(j int, v reg.VecVirtual) { instruction(c, from[j], v) })
 }
 
 // totalOf addresses the total of the variable at one edge.
@@ -27,74 +42,74 @@ func totalOf(total, variable operand.Mem, lane int) operand.Mem {
 	return total.Idx(v, 4)
 }
 
-// gatherEight loads eight totals one by one, which beats the gather instruction on AMD's processors and on those of
-// Intel's whose microcode guards it.
-func gatherEight(total, variable operand.Mem, to reg.Register) {
-	build.VPBROADCASTD(totalOf(total, variable, 0), to)
-	for lane := 1; lane < 8; lane++ {
-		one := build.YMM()
-		build.VPBROADCASTD(totalOf(total, variable, lane), one)
-		build.VPBLENDD(operand.U8(1<<lane), one, to, to)
+// gatherRow lists the chores that copy a row's totals. Single loads beat the gather instruction on AMD's processors,
+// and on those of Intel's whose microcode guards it.
+func gatherRow(total, variable, to operand.Mem) (chores []func()) {
+	for first := 0; first < lanes; first += 8 {
+		eight := build.YMM()
+		chores = append(chores, func() { build.VPBROADCASTD(totalOf(total, variable, first), eight) })
+		for lane := 1; lane < 8; lane++ {
+			chores = append(chores, func() {
+				one := build.YMM()
+				build.VPBROADCASTD(totalOf(total, variable, first+lane), one)
+				build.VPBLENDD(operand.U8(1<<lane), one, eight, eight)
+			})
+		}
+		chores = append(chores, func() { build.VMOVUPS(eight, to.Offset(4*first)) })
 	}
+	return chores
 }
 
 // power is bp's function of that name, for a row of fixed-point numbers that it overwrites.
-func (set isa) power(c constants, h row) row {
-	shifted, p := set.row(), set.row()
-	h.each(func(_ int, v reg.VecVirtual) { build.VCVTDQ2PS(v, v) })
-	unit, rounder := set.load(c.row(rowUnit)), set.load(c.row(rowRounder))
-	shifted.each(func(j int, v reg.VecVirtual) {
-		build.VMOVAPS(rounder, v)
-		build.VFMADD231PS(unit, h[j], v)
-	})
-	p.each(func(j int, whole reg.VecVirtual) { build.VSUBPS(rounder, shifted[j], whole) })
-	h.each(func(j int, v reg.VecVirtual) { build.VFMSUB213PS(p[j], unit, v) })
-	shifted.apply(build.VPSLLD, operand.U8(23))
-	highest := set.load(c.row(rowExp + 4))
-	p.each(func(_ int, v reg.VecVirtual) { build.VMOVAPS(highest, v) })
+func (w *weave) power(h row) row {
+	whole, p := w.row(), w.row()
+	w.apply(build.VPADDD, rowHalf, h, whole)
+	w.apply(w.and, rowWhole, whole, whole)
+	w.each(h, func(j int, v reg.VecVirtual) { build.VPSUBD(whole[j], v, v) })
+	w.each(h, func(_ int, v reg.VecVirtual) { build.VCVTDQ2PS(v, v) })
+	w.apply(build.VPSLLVD, rowShift, whole, whole)
+	highest := w.load(w.constants.row(rowExp + 4))
+	w.each(p, func(_ int, v reg.VecVirtual) { build.VMOVAPS(highest, v) })
 	for _, term := range []int{rowExp + 3, rowExp + 2, rowExp + 1, rowExp, rowOne} {
-		coefficient := set.load(c.row(term))
-		p.each(func(j int, v reg.VecVirtual) { build.VFMADD213PS(coefficient, h[j], v) })
+		w.apply(build.VFMADD213PS, term, h, p)
 	}
-	p.each(func(j int, v reg.VecVirtual) { build.VPADDD(shifted[j], v, v) })
+	w.each(p, func(j int, v reg.VecVirtual) { build.VPADDD(whole[j], v, v) })
 	return p
 }
 
-func (set isa) clamp(c constants, h row) {
-	h.apply(build.VPMINSD, c.row(rowHigh))
-	h.apply(build.VPMAXSD, c.row(rowLow))
+func (w *weave) clamp(h row) {
+	w.apply(build.VPMINSD, rowHigh, h, h)
+	w.apply(build.VPMAXSD, rowLow, h, h)
 }
 
-// nextRow ends a loop over rows, and leaves the flags of at-end.
-func nextRow(at, end reg.Register) {
+// nextRow ends a loop over rows.
+func nextRow(label string, at, end reg.Register) {
 	build.ADDQ(operand.U32(rowBytes), at)
 	build.CMPQ(at, end)
-	build.JB(operand.LabelRef("row"))
+	build.JB(operand.LabelRef(label))
 }
 
 func (set isa) gather() {
 	set.function("gather", "func(c, odds, old *float32, total, variable, message *int32, rows int)",
 		"gather"+set.name+" sets odds[e] = power(clamp(total[variable[e]] - message[e])) and old[e] = power(message[e]).")
 	at, end := zero(), rowsInBytes("rows")
-	c, total := constants{pointer("c")}, pointer("total")
+	w, total := weave{isa: set, constants: constants{pointer("c")}}, pointer("total")
 	odds, old := indexed("odds", at), indexed("old", at)
 	variable, message := indexed("variable", at), indexed("message", at)
 
-	build.Label("row")
-	set.storeRow(set.power(c, set.loadRow(message)), old)
-	h := set.row()
-	h.each(func(j int, v reg.VecVirtual) {
-		gatherEight(total, variable.Offset(j*set.bytes), v.AsY())
-		if set.bytes == 64 {
-			upper := build.YMM()
-			gatherEight(total, variable.Offset(j*set.bytes+32), upper)
-			build.VINSERTI64X4(operand.U8(1), upper, v, v)
-		}
-		build.VPSUBD(message.Offset(j*set.bytes), v, v)
-	})
-	set.clamp(c, h)
-	set.storeRow(set.power(c, h), odds)
-	nextRow(at, end)
+	build.Label("old")
+	w.chores = gatherRow(total, variable, odds)
+	set.storeRow(w.power(set.loadRow(message)), old)
+	w.doChores(len(w.chores))
+	nextRow("old", at, end)
+
+	build.XORQ(at, at)
+	build.Label("cavity")
+	h := set.loadRow(odds)
+	w.each(h, func(j int, v reg.VecVirtual) { build.VPSUBD(message.Offset(j*set.bytes), v, v) })
+	w.clamp(h)
+	set.storeRow(w.power(h), odds)
+	nextRow("cavity", at, end)
 	finish()
 }
 
@@ -108,15 +123,17 @@ func (set isa) reciprocal(v reg.VecVirtual) {
 
 // damp uses rough reciprocals. They only blur the damping, and move no fixed point.
 func (set isa) damp() {
-	set.function("damp", "func(c, step, old, empty, full, change *float32, rows int)",
+	set.function("damp", "func(c, step, old, empty, full, change *float32, total, later *int32, rows int)",
 		"damp"+set.name+" mixes the share step[lane] of the weights empty : full with the rest of 1 : old, in place,",
-		"and adds the changes in probability to change[0:16].")
+		"and adds the changes in probability to change[0:16]. Meanwhile it prefetches total[later[e]], unless later is nil.")
 	at, end := zero(), rowsInBytes("rows")
 	c, step := constants{pointer("c")}, pointer("step")
 	old, empty, full := indexed("old", at), indexed("empty", at), indexed("full", at)
 	one, change := set.load(c.row(rowOne)), set.load(pointer("change"))
-	keep := set.loadRow(step)
-	keep.each(func(_ int, v reg.VecVirtual) { build.VSUBPS(v, one, v) })
+	total, later, keep := pointer("total"), indexed("later", at), set.loadRow(step)
+	for _, v := range keep {
+		build.VSUBPS(v, one, v)
+	}
 
 	build.Label("row")
 	for j := range keep {
@@ -141,76 +158,94 @@ func (set isa) damp() {
 		build.VMOVUPS(e, empty.Offset(j))
 		build.VMOVUPS(f, full.Offset(j))
 	}
-	nextRow(at, end)
+	build.TESTQ(later.Base, later.Base)
+	build.JZ(operand.LabelRef("next"))
+	for lane := range lanes {
+		build.PREFETCHT0(totalOf(total, later, lane))
+	}
+	build.Label("next")
+	nextRow("row", at, end)
 	build.VMOVUPS(change, pointer("change"))
 	finish()
 }
 
 // logRatio is bp's function of that name, for two rows that it overwrites. It gives fixed-point numbers.
-func (set isa) logRatio(c constants, a, b row) row {
-	whole := set.row()
-	whole.each(func(j int, v reg.VecVirtual) { build.VPSUBD(b[j], a[j], v) })
-	whole.apply(build.VPADDD, c.row(rowHalfOctave))
-	whole.each(func(_ int, v reg.VecVirtual) { set.and(c.row(rowOctaves), v, v) })
-	b.each(func(j int, v reg.VecVirtual) { build.VPADDD(whole[j], v, v) })
-	a.each(func(j int, s reg.VecVirtual) {
-		sum := set.vector()
+func (w *weave) logRatio(a, b row) row {
+	whole, series := w.row(), w.row()
+	w.each(whole, func(j int, v reg.VecVirtual) { build.VPSUBD(b[j], a[j], v) })
+	w.apply(build.VPADDD, rowHalfOctave, whole, whole)
+	w.apply(w.and, rowOctaves, whole, whole)
+	w.each(b, func(j int, v reg.VecVirtual) { build.VPADDD(whole[j], v, v) })
+	w.each(a, func(j int, s reg.VecVirtual) {
+		sum := w.vector()
 		build.VADDPS(b[j], s, sum)
 		build.VSUBPS(b[j], s, s)
 		build.VDIVPS(sum, s, s)
 	})
-	whole.apply(build.VPSRAVD, c.row(rowShift))
-	a.each(func(j int, s reg.VecVirtual) {
+	w.apply(build.VPSRAVD, rowShift, whole, whole)
+	w.each(a, func(j int, s reg.VecVirtual) {
 		build.VMULPS(s, s, b[j])
-		series := set.load(c.row(rowLog + 2))
-		build.VFMADD213PS(c.row(rowLog+1), b[j], series)
-		build.VFMADD213PS(c.row(rowLog), series, b[j])
+		build.VMOVUPS(w.constants.row(rowLog+2), series[j])
+		build.VFMADD213PS(w.constants.row(rowLog+1), b[j], series[j])
+		build.VFMADD213PS(w.constants.row(rowLog), series[j], b[j])
 	})
-	a.each(func(j int, s reg.VecVirtual) { build.VMULPS(b[j], s, s) })
-	a.each(func(_ int, v reg.VecVirtual) { build.VCVTPS2DQ(v, v) })
-	a.each(func(j int, v reg.VecVirtual) { build.VPADDD(whole[j], v, v) })
+	w.each(a, func(j int, s reg.VecVirtual) { build.VMULPS(b[j], s, s) })
+	w.each(a, func(_ int, v reg.VecVirtual) { build.VCVTPS2DQ(v, v) })
+	w.each(a, func(j int, v reg.VecVirtual) { build.VPADDD(whole[j], v, v) })
 	return a
 }
 
+// addPair lists the chores that add two moves to their totals.
+func addPair(total, variable, moves operand.Mem) []func() {
+	variables, pair := build.GP64(), build.GP64()
+	return []func(){
+		func() {
+			v := build.GP64()
+			build.MOVQ(variable, variables)
+			build.MOVQ(moves, pair)
+			build.MOVL(variables.As32(), v.As32())
+			build.ADDL(pair.As32(), total.Idx(v, 4))
+		},
+		func() {
+			build.SHRQ(operand.U8(32), variables)
+			build.SHRQ(operand.U8(32), pair)
+			build.ADDL(pair.As32(), total.Idx(variables, 4))
+		},
+	}
+}
+
 func (set isa) scatter() {
-	set.function("scatter", "func(c, empty, full *float32, total, variable, message *int32, rows, ahead int)",
+	set.function("scatter", "func(c, empty, full, moves *float32, total, variable, message *int32, rows int)",
 		"scatter"+set.name+" sets message[e] = clamp(logRatio(full[e], empty[e])), and adds the move to total[variable[e]].",
-		"It overwrites full. Unless ahead is 0, it prefetches the totals of the edges so many rows further on.")
+		"The totals lag a row behind, with the moves waiting in a row of scratch.")
 	at, end := zero(), rowsInBytes("rows")
-	c, total := constants{pointer("c")}, pointer("total")
-	empty, full := indexed("empty", at), indexed("full", at)
-	variable, message := indexed("variable", at), indexed("message", at)
-	ahead := rowsInBytes("ahead")
+	w, total := weave{isa: set, constants: constants{pointer("c")}}, pointer("total")
+	empty, full, moves := indexed("empty", at), indexed("full", at), pointer("moves")
+	variable, message, behind := indexed("variable", at), indexed("message", at), pointer("variable")
+	set.storeRow(set.loadRow(w.constants.row(rowZero)), moves)
 
 	build.Label("row")
-	h := set.logRatio(c, set.loadRow(full), set.loadRow(empty))
-	set.clamp(c, h)
-	h.each(func(j int, v reg.VecVirtual) {
+	for offset := 0; offset < rowBytes; offset += 8 {
+		w.chores = append(w.chores, addPair(total, behind.Offset(offset), moves.Offset(offset))...)
+	}
+	h := w.logRatio(set.loadRow(full), set.loadRow(empty))
+	w.clamp(h)
+	w.doChores(len(w.chores))
+	w.each(h, func(j int, v reg.VecVirtual) {
 		move := set.vector()
 		build.VPSUBD(message.Offset(j*set.bytes), v, move)
 		build.VMOVUPS(v, message.Offset(j*set.bytes))
-		build.VMOVUPS(move, full.Offset(j*set.bytes))
+		build.VMOVUPS(move, moves.Offset(j*set.bytes))
 	})
-	build.TESTQ(ahead, ahead)
-	build.JZ(operand.LabelRef("prefetched"))
-	later := build.GP64()
-	build.LEAQ(variable, later)
-	for lane := range lanes {
-		build.PREFETCHT0(totalOf(total, operand.Mem{Base: later, Index: ahead, Scale: 1}, lane))
-	}
-	build.Label("prefetched")
-	build.TESTQ(at, at)
-	build.JZ(operand.LabelRef("next"))
+	build.LEAQ(variable, behind.Base)
+	nextRow("row", at, end)
 
-	build.Comment("The totals lag a row behind, so that the integer units need not wait for the vector ones.")
-	build.Label("totals")
-	for lane := range lanes {
-		move := build.GP32()
-		build.MOVL(full.Offset(4*lane-rowBytes), move)
-		build.ADDL(move, totalOf(total, variable.Offset(-rowBytes), lane))
-	}
-	build.Label("next")
-	nextRow(at, end)
-	build.JE(operand.LabelRef("totals"))
+	build.XORQ(at, at)
+	build.Label("last")
+	w.chores = addPair(total, behind.Idx(at, 1), moves.Idx(at, 1))
+	w.doChores(len(w.chores))
+	build.ADDQ(operand.U8(8), at)
+	build.CMPQ(at, operand.U32(rowBytes))
+	build.JB(operand.LabelRef("last"))
 	finish()
 }

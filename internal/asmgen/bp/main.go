@@ -22,10 +22,10 @@ const (
 	rowZero = iota
 	rowOne
 	rowFloor
-	rowUnit
+	rowHalf
 	rowHigh
 	rowLow
-	rowRounder
+	rowWhole
 	rowExp              // five rows, from the first power up
 	rowLog   = iota + 4 // three rows
 	rowShift = iota + 6
@@ -95,11 +95,11 @@ func (set isa) storeRow(r row, to operand.Mem) {
 	}
 }
 
-func (set isa) and(a, b, to operand.Op) {
+func (set isa) and(operands ...operand.Op) {
 	if set.bytes == 64 {
-		build.VPANDD(a, b, to)
+		build.VPANDD(operands...)
 	} else {
-		build.VPAND(a, b, to)
+		build.VPAND(operands[0], operands[1], operands[2])
 	}
 }
 
