@@ -3,6 +3,7 @@ package experiment
 import (
 	"math"
 	"slices"
+	"unique"
 
 	"github.com/quietplant/quietplant/internal/journal"
 )
@@ -25,7 +26,8 @@ func (s *sample) add(r journal.Record) {
 	if r.Note != "" {
 		s.notes[r.Trial] = r.Note
 	}
-	s.numbers, s.outcomes = append(s.numbers, r.Trial), append(s.outcomes, r.Outcome)
+	// The record's own text would keep its whole line alive.
+	s.numbers, s.outcomes = append(s.numbers, r.Trial), append(s.outcomes, unique.Make(r.Outcome).Value())
 }
 
 // column gives one value for each trial, NaN where the trial has none. The caller must not change them.

@@ -80,7 +80,7 @@ func (spec Spec) grid() ([]Point, error) {
 			if !free {
 				var err error
 				if p.N, err = nearest(spec.ensemble(p)); err != nil {
-					return nil, fmt.Errorf("N = %d with %s: %w", size, degrees.Describe(), err)
+					return nil, fmt.Errorf("%s: %w", degrees.Describe(), err)
 				}
 			}
 			if last := len(points) - 1; last >= first && points[last].N == p.N {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -14,6 +15,9 @@ import (
 )
 
 func init() { commands = append(commands, newSweep) }
+
+// sweepBallast is the bytes that each thread may allocate between two collections, at least.
+const sweepBallast = 12 << 20
 
 type sweepCommand struct {
 	common
@@ -160,6 +164,9 @@ func (c *sweepCommand) reopen(cmd *cobra.Command, args []string) (*experiment.Sw
 }
 
 func (c *sweepCommand) runHere(cmd *cobra.Command, sweep *experiment.Sweep) error {
+	// Short trials keep so little alive that the collector would run all the time. Untouched pages cost no memory.
+	ballast := make([]byte, min(c.threads, 64)*sweepBallast)
+	defer runtime.KeepAlive(ballast)
 	bar := c.progress(cmd, "sweep")
 	before, done, total := -1, 0, 0
 	err := sweep.Run(cmd.Context(), experiment.Options{Threads: c.threads, Shard: c.shard, Progress: func(d, t int) {
@@ -175,7 +182,7 @@ func (c *sweepCommand) runHere(cmd *cobra.Command, sweep *experiment.Sweep) erro
 	case errors.Is(err, experiment.ErrBusy):
 		return unfinished(err)
 	case err != nil && before >= 0:
-		return unfinished(fmt.Errorf("%w\n%d of %d trials are done and kept; the same command resumes", err, done, total))
+		return unfinished(fmt.Errorf("%w\nthe results so far are kept, and the same command resumes", err))
 	case err != nil:
 		return err
 	}

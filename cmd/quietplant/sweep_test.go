@@ -123,7 +123,10 @@ func TestSweepSurvives(t *testing.T) {
 			for _, run := range []string{"0001", "0002", "0003"} {
 				path := filepath.Join(dir, "journal", "shard-0-of-1."+run+".journal")
 				p := sweepStart(t, "quietplant", sweepArguments(dir, endless...)...)
-				sweepAwaitFile(t, path)
+				sweepAwait(t, path, func() bool {
+					info, err := os.Stat(path)
+					return err == nil && info.Size() > 500
+				})
 				p.signal(syscall.SIGKILL).wait(-1)
 				if err := os.Truncate(path, 500); err != nil {
 					t.Fatal(err)

@@ -7,6 +7,7 @@
 package journal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,8 +19,12 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// syncInterval bounds what a power cut loses. A killed process loses only the trials that were running.
-const syncInterval = 5 * time.Second
+const (
+	// holdTime is the finished work that a killed process can lose. A write for each short trial would slow it.
+	holdTime = 50 * time.Millisecond
+	// syncInterval is the least time between two waits for the disk.
+	syncInterval = 5 * time.Second
+)
 
 // ErrBusy means that another process has the journal open under the same name.
 var ErrBusy = errors.New("another process is running these trials")
@@ -31,9 +36,12 @@ type Journal struct {
 
 	mu       sync.Mutex
 	contents *Contents
-	file     *os.File // nil until the first record
-	synced   time.Time
+	held     []byte
 	failure  error // a failed write may have torn a line, so none may follow it
+
+	writing sync.Mutex // apart from mu, so that a slow disk holds up no trial
+	file    *os.File   // nil until the first record
+	synced  time.Time
 }
 
 // Open creates the folder if need be, and passes the records that it already has to visit, as [Read] does.
@@ -61,31 +69,50 @@ func (j *Journal) Has(key Key) bool {
 	return j.contents.Has(key)
 }
 
-// Add appends a record. It is safe for concurrent use.
-func (j *Journal) Add(r Record) error {
+// Add appends a record at once. It is safe for concurrent use.
+func (j *Journal) Add(r Record) error { return cmp.Or(j.hold(r), j.flush()) }
+
+// hold keeps a record for the next write, which comes within holdTime. It reports an earlier write's failure.
+func (j *Journal) hold(r Record) error {
 	line, err := r.appendLine(make([]byte, 0, 256))
 	if err != nil {
 		return err
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.failure == nil {
-		j.failure = j.write(line)
+	if len(j.held) == 0 {
+		time.AfterFunc(holdTime, func() { _ = j.flush() }) // the failure is kept
 	}
-	if j.failure == nil {
-		j.contents.add(r.Key)
-	}
+	j.held = append(j.held, line...)
+	j.contents.add(r.Key)
 	return j.failure
 }
 
-func (j *Journal) write(line []byte) error {
+func (j *Journal) flush() error {
+	j.writing.Lock()
+	defer j.writing.Unlock()
+	j.mu.Lock()
+	lines, err := j.held, j.failure
+	j.held = nil
+	j.mu.Unlock()
+	if err != nil || len(lines) == 0 {
+		return err
+	}
+	err = j.write(lines)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.failure = err
+	return err
+}
+
+func (j *Journal) write(lines []byte) error {
 	if j.file == nil {
 		if err := j.create(); err != nil {
 			return err
 		}
-		line, j.synced = append([]byte(header+"\n"), line...), time.Now()
+		lines, j.synced = append([]byte(header+"\n"), lines...), time.Now()
 	}
-	if _, err := j.file.Write(line); err != nil || time.Since(j.synced) < syncInterval {
+	if _, err := j.file.Write(lines); err != nil || time.Since(j.synced) < syncInterval {
 		return err
 	}
 	j.synced = time.Now()

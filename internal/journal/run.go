@@ -39,7 +39,7 @@ func (j *Journal) Run(ctx context.Context, keys iter.Seq[Key], threads int, tria
 	for range cmp.Or(threads, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() error { return j.work(ctx, next, trial) })
 	}
-	return workers.Wait()
+	return cmp.Or(workers.Wait(), j.flush())
 }
 
 func (j *Journal) work(ctx context.Context, next func(finished *Record) (Key, bool), trial Trial) error {
@@ -52,7 +52,7 @@ func (j *Journal) work(ctx context.Context, next func(finished *Record) (Key, bo
 			return err
 		}
 		record := Record{key, result}
-		if err := j.Add(record); err != nil {
+		if err := j.hold(record); err != nil {
 			return err
 		}
 		key, ok = next(&record)
