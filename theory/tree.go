@@ -57,6 +57,7 @@ func Reconstruct(ctx context.Context, rule csp.Rule, degrees Degrees, tree Tree)
 		p.updateConstraints()
 		p.updateVariables(weights, level == 1)
 		p.recentre()
+		p.resample()
 	}
 	posterior, _ := p.posteriors()
 	return posterior[1] - posterior[0], nil
@@ -188,6 +189,32 @@ func (p *population) recentre() {
 			for i := range messages {
 				messages[i] += max(-1, min(shift, 1))
 			}
+		}
+	}
+}
+
+// resample redraws each value's messages from those of both values, weighted by the posterior that they give it. That
+// changes nothing in an infinite population. In a finite one it keeps faint messages from drifting away from the truth.
+func (p *population) resample() {
+	pooled, size := slices.Concat(p.variables[0], p.variables[1]), len(p.variables[0])
+	prior := [2]float64{1 - p.occupied, p.occupied}
+	priorOdds := math.Log(prior[1] / prior[0])
+	cumulative := [2][]float64{make([]float64, len(pooled)), make([]float64, len(pooled))}
+	var total [2]float64
+	for i, message := range pooled {
+		yes, no := chances(message + priorOdds)
+		for value, posterior := range [2]float64{no, yes} {
+			total[value] += prior[i/size] * posterior
+			cumulative[value][i] = total[value]
+		}
+	}
+	for value, messages := range p.variables {
+		from, offset := 0, 1-p.rng.Float64()
+		for i := range messages {
+			for cumulative[value][from] < (float64(i)+offset)/float64(size)*total[value] {
+				from++
+			}
+			messages[i] = pooled[from]
 		}
 	}
 }

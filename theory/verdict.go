@@ -3,7 +3,6 @@ package theory
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/quietplant/quietplant/csp"
 )
@@ -16,6 +15,7 @@ const (
 	PhaseTrivial       Phase = "trivial"        // all false or all true is a solution
 	PhaseNotLocked     Phase = "not-locked"     // the rule is not locked, or some degree is below 2
 	PhaseNotFactorized Phase = "not-factorized" // unbalanced on an irregular graph
+	PhaseUnknown       Phase = "unknown"        // degrees so unequal that the thresholds come out of order
 	PhaseSparse        Phase = "easy-sparse"    // below l_d
 	PhaseHard          Phase = "hard"           // between l_d and l_l, with no known shortcut
 	PhaseLinear        Phase = "easy-linear"    // Gaussian elimination solves it
@@ -50,9 +50,12 @@ type Verdict struct {
 	Entropy  float64 `json:"entropy"`
 	Occupied float64 `json:"occupied"` // the share of true variables
 	Lambda   float64 `json:"lambda"`   // eq. 28
-	// FreeShare is about the share of the N dimensions that Gaussian elimination leaves free: 1 − l/K, or 1 if the
-	// rule implies no linear equation. Hardness is exponential in this share of N, at most.
+	// FreeShare is about the share of the N dimensions that Gaussian elimination leaves free: 1 − l/K, more if the
+	// degrees are very unequal, or 1 if the rule implies no linear equation.
 	FreeShare float64 `json:"free_share"`
+	// SearchShare estimates what elimination with guessing costs: 2^(SearchShare·N) tries. Where it is small, a hard
+	// ensemble is hard only at a very large N.
+	SearchShare float64 `json:"search_share"`
 }
 
 // Assess judges the planted ensemble of a rule. It is hard only if the rule is locked and factorized, l_d < l < l_l,
@@ -67,7 +70,7 @@ func (s *landscape) assess(degrees Degrees) Verdict {
 	a := assessment{rule: s.rule, degrees: degrees, graph: g, point: p}
 	v := Verdict{
 		Symmetric: s.rule.Symmetric(), Factorized: p.uniform, Balanced: p.balanced(),
-		Entropy: p.Entropy, Occupied: p.Occupied, Lambda: p.Lambda, FreeShare: a.freeShare(),
+		Entropy: p.Entropy, Occupied: p.Occupied, Lambda: p.Lambda, FreeShare: a.freeShare(), SearchShare: a.searchShare(),
 	}
 	if math.Abs(v.Entropy) < tie {
 		v.Entropy = 0
@@ -86,7 +89,7 @@ func (v Verdict) Hardness() string {
 	switch v.Phase {
 	case PhaseHard:
 		return "hard at large N: " + v.Reason
-	case PhaseNotLocked, PhaseNotFactorized:
+	case PhaseNotLocked, PhaseNotFactorized, PhaseUnknown:
 		return "not known to be hard: " + v.Reason
 	default:
 		return "not hard: " + v.Reason
@@ -119,64 +122,29 @@ type assessment struct {
 	point   FixedPoint
 }
 
-func (a assessment) freeShare() float64 {
-	if a.rule.Modulus() == 1 {
-		return 1
-	}
-	if share := 1 - a.graph.mean/float64(a.rule.K()); share > tie {
-		return share
-	}
-	return 0
-}
-
-// ruleShortcut says what makes a rule easy at every degree, if anything does.
-func ruleShortcut(rule csp.Rule) (Phase, string) {
-	switch {
-	case rule.Allows(0):
-		return PhaseTrivial, "setting every variable to false solves it"
-	case rule.Trivial():
-		return PhaseTrivial, "setting every variable to true solves it"
-	case rule.Parity(): // as is 1-in-2, the only other rule with K ≤ 2
-		return PhaseLinear, "each constraint is an XOR, so Gaussian elimination solves it at any degree"
-	}
-	return "", ""
-}
-
 func (a assessment) phase() (Phase, string) {
 	if phase, reason := ruleShortcut(a.rule); phase != "" {
 		return phase, reason
 	}
 	phase, reason := a.paperPhase()
-	if a.rule.Modulus() == 1 {
-		if phase == PhaseHard {
-			reason += ", and the rule implies no linear equation"
+	if a.freeShare() == 0 {
+		linear := fmt.Sprintf("solves it, as each constraint is a linear equation %s and the mean degree is at least "+
+			"K = %d", Field(a.rule), a.rule.K())
+		switch phase {
+		case PhaseHard, PhaseNotFactorized, PhaseUnknown:
+			return PhaseLinear, "Gaussian elimination " + linear
+		case PhaseDense, PhaseMarginal:
+			return phase, reason + "; Gaussian elimination also " + linear
 		}
+	}
+	switch {
+	case phase != PhaseHard:
 		return phase, reason
+	case a.rule.Modulus() != 1 && a.graph.mean > float64(a.rule.K())-tie:
+		return PhaseUnknown, fmt.Sprintf("there are as many linear equations as variables, though with such unequal "+
+			"degrees Gaussian elimination leaves about %.2g N dimensions free", a.freeShare())
 	}
-	linear := fmt.Sprintf("Gaussian elimination solves it, as each constraint is a linear equation %s and the mean "+
-		"degree is at least K = %d", Field(a.rule), a.rule.K())
-	switch free := a.freeShare(); {
-	case free > 0 && phase == PhaseHard:
-		return phase, fmt.Sprintf("%s, and Gaussian elimination leaves about %.2g N dimensions free", reason, free)
-	case free > 0 || phase == PhaseSparse || phase == PhaseNotLocked:
-		return phase, reason
-	case phase == PhaseDense || phase == PhaseMarginal:
-		return phase, reason + "; " + strings.Replace(linear, "solves", "also solves", 1)
-	}
-	return PhaseLinear, linear
-}
-
-// Field words where a rule's constraints are linear equations: "over the integers" or "modulo 2". It is empty if
-// they are not.
-func Field(rule csp.Rule) string {
-	switch modulus := rule.Modulus(); modulus {
-	case 0:
-		return "over the integers"
-	case 1:
-		return ""
-	default:
-		return fmt.Sprint("modulo ", modulus)
-	}
+	return phase, reason + a.linearRemark()
 }
 
 // paperPhase is the phase before shortcuts are thought of.
@@ -190,8 +158,13 @@ func (a assessment) paperPhase() (Phase, string) {
 		return PhaseNotFactorized, "the theory does not apply, as " + unbalancedReason(a.rule)
 	}
 	switch chains, signal := newFlips(a.rule, a.point, a.graph).growth(), signalGrowth(a.point, a.graph); {
+	case signal > 1+tie && a.mixed():
+		return PhaseDense, "above l_l, belief propagation is drawn to the planted solution (and reaches it, unless the " +
+			"degrees are very unequal)"
 	case signal > 1+tie:
 		return PhaseDense, "above l_l, belief propagation finds the planted solution"
+	case chains > 1-tie && a.point.Entropy < -tie:
+		return PhaseUnknown, "the theory does not apply, as these unequal degrees lie below l_d and yet above l_s"
 	case chains > 1+tie:
 		return PhaseSparse, "below l_d, reinforced belief propagation finds a solution"
 	case signal > 1-tie:
@@ -200,6 +173,12 @@ func (a assessment) paperPhase() (Phase, string) {
 		return PhaseMarginal, "marginal, exactly on l_d, up to which reinforced belief propagation finds a solution"
 	}
 	return PhaseHard, "between l_d and l_l no polynomial algorithm is known"
+}
+
+// mixed reports degrees that are neither regular nor Poisson, for which the paper's picture needs checking.
+func (a assessment) mixed() bool {
+	_, poisson := a.degrees.Poisson()
+	return !poisson && !a.graph.regular()
 }
 
 func (a assessment) locked() bool {
@@ -228,7 +207,7 @@ func (a assessment) solutions() (Solutions, float64) {
 // distantSolutions reports whether the planted first moment leaves room for other solutions above l_s. It can when
 // degrees are far apart, so that the variables of low degree are underconstrained on their own.
 func (a assessment) distantSolutions() bool {
-	if _, ok := a.degrees.Poisson(); ok || a.graph.regular() {
+	if !a.mixed() {
 		return false
 	}
 	pairs := newPairs(a.rule, a.graph)

@@ -72,7 +72,7 @@ func (l legend) draw(c draw.Canvas) {
 		for _, e := range row {
 			box := vg.Rectangle{Min: vg.Point{X: left, Y: top - legendRow}, Max: vg.Point{X: left + sampleWidth, Y: top}}
 			e.sample(draw.Canvas{Canvas: c.Canvas, Rectangle: box})
-			c.FillText(legendStyle(), vg.Point{X: box.Max.X + 4, Y: top - legendRow/2.0}, e.name)
+			c.FillText(legendStyle(), vg.Point{X: box.Max.X + 4, Y: box.Min.Y + 0.58*legendRow}, e.name)
 			left += e.width()
 		}
 		top -= legendRow

@@ -44,6 +44,7 @@ func (p Panel) draw(c draw.Canvas, headHeight, legendHeight vg.Length) {
 	p.X.apply(&axes.X)
 	p.Y.apply(&axes.Y)
 	axes.Add(contents{p})
+	c.Max.Y += c.Max.Y - axes.DataCanvas(c).Max.Y // a tick label at the top must not lower the frame
 	axes.Draw(c)
 	frame := axes.DataCanvas(c)
 	c.FillText(textStyle(11, draw.XCenter, draw.YTop), vg.Point{X: frame.Center().X, Y: top}, p.Title)
@@ -64,7 +65,7 @@ func (p contents) Plot(c draw.Canvas, axes *plot.Plot) {
 		if tick.Value == 0 {
 			grid = draw.LineStyle{Color: color.Gray{Y: 130}, Width: 0.5}
 		}
-		if tick.Label != "" {
+		if tick.Value == 0 || tick.Label != "" && len(p.Bands) == 0 {
 			c.StrokeLine2(grid, c.Min.X, y(tick.Value), c.Max.X, y(tick.Value))
 		}
 	}

@@ -30,7 +30,7 @@ func (c Colour) full() color.NRGBA {
 
 func (c Colour) pale() color.NRGBA {
 	full := c.full()
-	wash := func(level uint8) uint8 { return 255 - (255-level)/5 }
+	wash := func(level uint8) uint8 { return 255 - (255-level)/4 }
 	return color.NRGBA{wash(full.R), wash(full.G), wash(full.B), 255}
 }
 
