@@ -34,11 +34,11 @@ func (x Assignment) String() string {
 func (x Assignment) MarshalText() ([]byte, error) {
 	text := make([]byte, len(x))
 	for v, value := range x {
-		digit := byte('0')
-		if value {
-			digit = '1'
+		bit := byte(0)
+		if value { // in this form it compiles to no branch
+			bit = 1
 		}
-		text[v] = digit
+		text[v] = '0' + bit
 	}
 	return text, nil
 }

@@ -33,12 +33,27 @@ func NewInstance(rule Rule, n int, legs []int32) (*Instance, error) {
 	case len(legs)%k != 0:
 		return nil, fmt.Errorf("%d legs do not make whole constraints of %d variables", len(legs), k)
 	}
-	for at := 0; at < len(legs); at += k {
+	for at := increasingPrefix(legs, k, n); at < len(legs); at += k {
 		if err := CheckConstraint(legs[at:at+k], n); err != nil {
 			return nil, fmt.Errorf("constraint %d: %w", at/k+1, err)
 		}
 	}
 	return &Instance{rule, n, legs}, nil
+}
+
+// increasingPrefix skips the first constraints that are in range and in increasing order, as generated ones are.
+func increasingPrefix(legs []int32, k, n int) int {
+	previous, end := int32(-1), k
+	for at, v := range legs {
+		if at == end {
+			previous, end = -1, end+k
+		}
+		if v <= previous || int(v) >= n {
+			return end - k
+		}
+		previous = v
+	}
+	return len(legs)
 }
 
 // CheckConstraint reports a variable of the constraint that is repeated or is not one of the n.
