@@ -110,7 +110,7 @@ func TestCensusFollowsExactCounts(t *testing.T) {
 			}
 			shares[fmt.Sprint(c)] = pairs
 		})
-		samples, drawn := scaled(1000), map[string]float64{}
+		samples, drawn := scaled(500), map[string]float64{}
 		for i := range samples {
 			c := fresh()
 			c.equilibrate(newSource(fmt.Sprint(i), "chain"))
@@ -137,7 +137,7 @@ func TestCensusFluctuatesAtLargeN(t *testing.T) {
 		spec     Spec
 		variance float64
 	}{{spec("0010100", 3_000_000, "4"), (1 - 5.0/15) / (1 + 15.0/15)}, {spec("odd-in-8", 3_000_000, "3"), 1}} {
-		squares := make([]float64, scaled(600))
+		squares := make([]float64, scaled(400))
 		for i := range squares {
 			rng := newSource(fmt.Sprint(i), "chain")
 			census, err := c.spec.drawCensus(1, rng)

@@ -26,7 +26,9 @@ func (s Spec) unplanted() Spec {
 	return s
 }
 
-func (s Spec) name() string { return fmt.Sprintf("%v,N=%d,%v,random=%v", s.Rule, s.N, s.Degrees, s.Random) }
+func (s Spec) name() string {
+	return fmt.Sprintf("%v,N=%d,%v,random=%v", s.Rule, s.N, s.Degrees, s.Random)
+}
 
 // generate also checks all that must hold of any draw.
 func generate(t *testing.T, s Spec, seed string, threads int) (*csp.Instance, *Key) {

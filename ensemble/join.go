@@ -24,11 +24,7 @@ func (w *work) joinSides(legs, dealt []int32, sums []uint16, k, firstOccupied in
 		cursors := [2]int{from*k - before[chunk], firstOccupied + before[chunk]}
 		for a := from; a < to; a += blockRows {
 			end := min(to, a+blockRows)
-			b.load(dealt, sums[a:end], k, &cursors)
-			for _, pair := range network {
-				b.order(pair[0], pair[1])
-			}
-			if b.store(legs[a*k:end*k], k) {
+			if b.join(legs[a*k:end*k], dealt, sums[a:end], network, &cursors) {
 				doubled[chunk] = appendDoubled(doubled[chunk], legs, k, a, end)
 			}
 		}
@@ -41,19 +37,55 @@ const blockRows = 64
 // block holds constraints column by column, so that sorting them is straight-line work with no branch to mispredict.
 type block [csp.MaxK][blockRows]int32
 
+// join fills the legs of one block, and reports whether some constraint holds a variable twice.
+func (b *block) join(legs, dealt []int32, sums []uint16, network [][2]uint8, cursors *[2]int) bool {
+	k := len(legs) / len(sums)
+	if k == 4 {
+		return joinFours(legs, dealt, sums, cursors)
+	}
+	b.load(dealt, sums, k, cursors)
+	for _, pair := range network {
+		b.order(pair[0], pair[1])
+	}
+	return b.store(legs, k)
+}
+
+// joinFours is join for the commonest width, which fits in registers.
+func joinFours(legs, dealt []int32, sums []uint16, cursors *[2]int) bool {
+	one, zero, gaps := cursors[occupied], cursors[empty], int32(0)
+	for row, sum := range sums {
+		r := int(sum)
+		a, b := dealt[place(0, r, one, zero)], dealt[place(1, r, one, zero)]
+		c, d := dealt[place(2, r, one, zero)], dealt[place(3, r, one, zero)]
+		a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
+		a, b, c, d = min(a, c), min(b, d), max(a, c), max(b, d)
+		b, c = min(b, c), max(b, c)
+		out := (*[4]int32)(legs[4*row:])
+		out[0], out[1], out[2], out[3] = a, b, c, d
+		one, zero, gaps = one+r, zero+4-r, gaps|(b-a-1)|(c-b-1)|(d-c-1)
+	}
+	cursors[occupied], cursors[empty] = one, zero
+	return gaps < 0
+}
+
+// place finds leg i of a constraint with the given sum, whose occupied legs start at one and empty ones at zero.
+func place(i, sum, one, zero int) int {
+	zero -= sum
+	return i + zero + (one-zero)&((i-sum)>>63)
+}
+
 func (b *block) load(dealt []int32, sums []uint16, k int, cursors *[2]int) {
 	var ones, zeros [blockRows]int
 	one, zero := cursors[occupied], cursors[empty]
 	for row, sum := range sums {
-		ones[row], zeros[row] = one, zero-int(sum)
+		ones[row], zeros[row] = one, zero
 		one, zero = one+int(sum), zero+k-int(sum)
 	}
 	cursors[occupied], cursors[empty] = one, zero
 	for i := range k {
 		column := &b[i]
 		for row, sum := range sums[:min(len(sums), blockRows)] {
-			isOne := (i - int(sum)) >> 63
-			column[row] = dealt[i+(ones[row]&isOne|zeros[row]&^isOne)]
+			column[row] = dealt[place(i, int(sum), ones[row], zeros[row])]
 		}
 	}
 }

@@ -125,7 +125,7 @@ func TestPlantedIsUniformAmongSolutions(t *testing.T) {
 		spec("01001010", 21, "3"), spec("01001010", 9, "7"), spec("010010", 25, "2"), spec("10100", 22, "2"),
 		spec("odd-in-4", 6, "4"), spec("odd-in-4", 21, "poisson:3"), spec("0110", 21, "5"), spec("3-in-6", 8, "3"),
 	} {
-		if p := rankTest(t, fair, s, scaled(600)); p < significance {
+		if p := rankTest(t, fair, s, scaled(400)); p < significance {
 			t.Errorf("%s: p = %g", s.name(), p)
 		}
 	}

@@ -3,54 +3,64 @@ package ensemble
 import (
 	"math/bits"
 	"slices"
+	"sync"
 )
 
-// eachByte passes a stream's first n bytes to use, in pieces that stay in the cache.
-func eachByte(rng *source, n int, use func(at int, piece []byte)) {
-	buffer := make([]byte, min(n, 4096))
-	for at := 0; at < n; at += len(buffer) {
-		piece := buffer[:min(len(buffer), n-at)]
-		_, _ = rng.Read(piece) // it never fails
-		use(at, piece)
-	}
+// scratch is the room for one job, small enough to stay in the cache.
+type scratch struct {
+	bytes  [chunkSize]byte
+	values [chunkSize]int32
 }
 
-// shuffle fills out with a uniform permutation of in. Each value goes to a random bucket that fits the cache, and then
-// each bucket is shuffled (Rao and Sandelius).
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// withBytes lends a scratch that starts with the first n bytes of a stream.
+func withBytes(rng *source, n int, use func(*scratch)) {
+	s := scratches.Get().(*scratch)
+	_, _ = rng.Read(s.bytes[:n]) // it never fails
+	use(s)
+	scratches.Put(s)
+}
+
+// shuffle fills out with a uniform permutation of in, which it spoils. Each value goes to a random bucket that fits
+// the cache, and then each bucket is shuffled (Rao and Sandelius). Every chunk is first sorted by bucket in its own
+// place, so that main memory is only ever read and written in runs.
 func (w *work) shuffle(out, in []int32, side int) {
 	buckets := 1 << min(8, bits.Len(uint(len(in)>>14)))
-	mask := byte(buckets - 1)
-	cursors := make([][256]int32, chunks(len(in)))
+	runs := make([][257]int32, chunks(len(in))) // where each bucket starts in each chunk
 	w.eachChunk(len(in), func(chunk, from, to int) {
-		counts := &cursors[chunk]
-		eachByte(newSource(w.seed, "buckets", side, chunk), to-from, func(_ int, piece []byte) {
-			for _, b := range piece {
-				counts[b&mask]++
-			}
+		withBytes(newSource(w.seed, "buckets", side, chunk), to-from, func(s *scratch) {
+			s.partition(in[from:to], byte(buckets-1), &runs[chunk])
 		})
 	})
-	ends := make([]int32, buckets+1)
-	for b := range buckets {
-		at := ends[b]
-		for chunk := range cursors {
-			cursors[chunk][b], at = at, at+cursors[chunk][b]
+	w.each(buckets, func(b int) {
+		start := 0
+		for chunk := range runs {
+			start += int(runs[chunk][b])
 		}
-		ends[b+1] = at
-	}
-	w.eachChunk(len(in), func(chunk, from, to int) {
-		eachByte(newSource(w.seed, "buckets", side, chunk), to-from, func(at int, piece []byte) {
-			scatter(out, in[from+at:], piece, mask, &cursors[chunk])
-		})
+		end := start
+		for chunk := range runs {
+			end += copy(out[end:], in[chunk*chunkSize:][runs[chunk][b]:runs[chunk][b+1]])
+		}
+		newSource(w.seed, "shuffle", side, b).shuffle(out[start:end])
 	})
-	w.each(buckets, func(b int) { newSource(w.seed, "shuffle", side, b).shuffle(out[ends[b]:ends[b+1]]) })
 }
 
-func scatter(out, in []int32, buckets []byte, mask byte, cursors *[256]int32) {
-	in = in[:len(buckets)]
-	for i, b := range buckets {
-		at := cursors[b&mask]
-		out[at], cursors[b&mask] = in[i], at+1
+// partition sorts values by their masked random bytes, and notes where the run of each starts.
+func (s *scratch) partition(values []int32, mask byte, starts *[257]int32) {
+	var cursors [256]int32
+	bytes := s.bytes[:len(values)]
+	for _, b := range bytes {
+		cursors[b&mask]++
 	}
+	for b, count := range &cursors {
+		cursors[b], starts[b+1] = starts[b], starts[b]+count
+	}
+	for i, b := range bytes {
+		at := cursors[b&mask]
+		s.values[at&(chunkSize-1)], cursors[b&mask] = values[i], at+1
+	}
+	copy(values, s.values[:])
 }
 
 // arrange returns n labels in uniform order, counts[i] of them equal to i. It draws them independently in about the
@@ -58,6 +68,12 @@ func scatter(out, in []int32, buckets []byte, mask byte, cursors *[256]int32) {
 func (w *work) arrange(counts []int, n int, purpose string) []uint16 {
 	labels := allocate[uint16](n)
 	commonest := slices.Index(counts, slices.Max(counts))
+	if counts[commonest] == n {
+		for i := range labels {
+			labels[i] = uint16(commonest)
+		}
+		return labels
+	}
 	table := make([]uint16, 0, 256)
 	for label, count := range counts {
 		for range count * 256 / n {
@@ -69,8 +85,8 @@ func (w *work) arrange(counts []int, n int, purpose string) []uint16 {
 	}
 	drawn := make([][256]int32, chunks(n))
 	w.eachChunk(n, func(chunk, from, to int) {
-		eachByte(newSource(w.seed, purpose, chunk), to-from, func(at int, piece []byte) {
-			translate(labels[from+at:], piece, (*[256]uint16)(table), &drawn[chunk])
+		withBytes(newSource(w.seed, purpose, chunk), to-from, func(s *scratch) {
+			translate(labels[from:], s.bytes[:to-from], (*[256]uint16)(table), &drawn[chunk])
 		})
 	})
 	missing := slices.Clone(counts)
@@ -91,6 +107,9 @@ func (w *work) arrange(counts []int, n int, purpose string) []uint16 {
 	return labels
 }
 
+// translate is not inlined, as its loop would then lose its registers.
+//
+//go:noinline
 func translate(labels []uint16, bytes []byte, table *[256]uint16, seen *[256]int32) {
 	labels = labels[:len(bytes)]
 	for i, b := range bytes {

@@ -60,13 +60,17 @@ func (w *work) listLegs(c *census, legs []int32, firstOccupied int) csp.Assignme
 	return solution
 }
 
+// repeat is not inlined, as its loops would then lose their registers.
+//
+//go:noinline
 func repeat(legs []int32, labels []uint16, degrees []int, variable int32, cursors [2]int) {
 	for _, label := range labels {
 		at := cursors[label&1]
 		end := at + degrees[label>>1]
 		cursors[label&1] = end
-		for run := legs[at:end]; len(run) > 0; run = run[1:] {
-			run[0] = variable
+		run := legs[at:end]
+		for i := range run {
+			run[i] = variable
 		}
 		variable++
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // chunkSize is the number of items in one job. Each job has its own stream, so threads do not change the result.
-const chunkSize = 1 << 17
+const chunkSize = 1 << 16
 
 // work is what every stage of one draw shares.
 type work struct {

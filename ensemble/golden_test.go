@@ -1,0 +1,63 @@
+package ensemble
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"testing"
+)
+
+// TestGolden pins what each path of the sampler draws. If it must change, raise Generator.
+func TestGolden(t *testing.T) {
+	for _, c := range []struct {
+		spec  Spec
+		seeds int
+		want  string
+	}{
+		{spec("2-in-4", 200, "3"), 4, "6961f07691868efb"},
+		{spec("2-in-4", 16, "poisson:3"), 8, "0c2ea011f65b01fa"},
+		{spec("2-in-4", 300, "poisson:3.2"), 16, "cc571bab916578be"},
+		{spec("3-in-6", 90, "3:0.5,4:0.5"), 8, "0304e93f9a00aad1"},
+		{spec("0010100", 90, "46"), 4, "0e8bd92fe0c298bb"},
+		{spec("010010", 500, "3"), 8, "449ee4b9e03a01aa"},
+		{spec("01001010", 700, "5"), 8, "6c2b7eac17d9d197"},
+		{spec("odd-in-32", 64, "5"), 1, "9c7b085d10cca077"},
+		{spec("1-in-3", 100, "poisson:2.5").unplanted(), 4, "f8b1bcba3d80efbe"},
+		{spec("2-in-4", 100_000, "3"), 1, "4d83c93bb30c15a7"},
+		{spec("0010100", 100_000, "poisson:4.5"), 1, "77aa0b2f0786bedf"},
+		{spec("1-in-5", 100_000, "3").unplanted(), 1, "decee1e98b7efae7"},
+	} {
+		for _, threads := range []int{1, 3} {
+			hash := sha256.New()
+			for seed := range c.seeds {
+				in, key := generate(t, c.spec, fmt.Sprint(seed), threads)
+				check(t, binary.Write(hash, binary.LittleEndian, in.Legs()))
+				check(t, key.Write(hash))
+			}
+			if got := fmt.Sprintf("%.8x", hash.Sum(nil)); got != c.want {
+				t.Errorf("%s on %d threads: got %s, want %s", c.spec.name(), threads, got, c.want)
+			}
+		}
+	}
+}
+
+// A difference in the last bit of a weight would change an instance too seldom for the hashes above to show it.
+func TestGoldenWeights(t *testing.T) {
+	hash := sha256.New()
+	for _, n := range []int{49, 700, 49_000, 70_000_000} {
+		for _, s := range []Spec{spec("01001010", n, "5"), spec("0010100", n, "poisson:4.5")} {
+			l, err := s.law()
+			check(t, err)
+			rng := newSource("0", "weights")
+			c, err := s.drawCensus(drawTries, rng)
+			check(t, err)
+			c.equilibrate(rng)
+			for _, values := range [][]float64{l.hazards, l.shares, {l.occupation, c.lnWeight(), ln(rng.unit())}} {
+				check(t, binary.Write(hash, binary.LittleEndian, values))
+			}
+		}
+	}
+	if got, want := fmt.Sprintf("%.8x", hash.Sum(nil)), "f67f6490da8810c6"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
