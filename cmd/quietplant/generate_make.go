@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -31,6 +33,11 @@ func (g *generateCommand) makeAll(cmd *cobra.Command) ([]generateMade, error) {
 	edges := int(float64(g.spec.N) * g.spec.Degrees.Mean())
 	workers := max(1, min(g.threads, g.count, generateMaxEdgesAtOnce/max(edges, 1)))
 	g.output.options.Threads = g.threads / workers
+	if g.unique {
+		if err := g.forecast(cmd); err != nil {
+			return nil, err
+		}
+	}
 	if g.batch {
 		return g.makeBatch(cmd, workers)
 	}
@@ -45,6 +52,38 @@ func (g *generateCommand) makeAll(cmd *cobra.Command) ([]generateMade, error) {
 	g.output.options.Progress = writing.set
 	made, err := g.write(cmd.Context(), g.place(0), drawn)
 	return []generateMade{made}, err
+}
+
+// forecast speaks up about a long count, and refuses one so far past --timeout that no error of the estimate saves it.
+func (g *generateCommand) forecast(cmd *cobra.Command) error {
+	const long, hopeless = 5.0, 20.0
+	seconds, err := certify.Estimate(cmd.Context(), g.spec)
+	if err != nil {
+		return err
+	}
+	threads, budget := float64(min(g.output.options.Threads, runtime.NumCPU())), g.timeout.Seconds()
+	seconds /= threads
+	message := "certifying an instance would take about " + roughTime(seconds)
+	if math.IsInf(seconds, 1) {
+		message = "certifying an instance would never end"
+	}
+	if budget > 0 && seconds > budget {
+		n, err := certify.LargestN(cmd.Context(), g.spec, budget*threads/2) // with room for a slow instance
+		if err != nil {
+			return err
+		}
+		message += fmt.Sprintf(", and --timeout is %v", g.timeout)
+		if n > 0 {
+			message += fmt.Sprintf("; the largest N that would fit is about %d", n)
+		}
+	}
+	switch {
+	case budget > 0 && seconds > max(hopeless*budget, long):
+		return unfinished(fmt.Errorf("%s; lower -n, raise --timeout, or leave out --unique", message))
+	case seconds > long || budget > 0 && seconds > budget:
+		g.note(cmd, message)
+	}
+	return nil
 }
 
 func (g *generateCommand) makeBatch(cmd *cobra.Command, workers int) ([]generateMade, error) {
