@@ -16,29 +16,37 @@ const maxBQMBytes = 256 << 20
 
 // bqm follows dimod's schema 3.0.0. The couplings alone do not tell the constraints, so "info" lists them.
 func (j *job) bqm() document {
-	m := j.model()
+	m, digits := j.model(), fourDigits()
 	var t template
 	for _, slot := range slots(j.rule.K()) {
 		t.number(",", slot, "")
 	}
-	pairs := func(width int, value func(v int, t term) int) section {
-		size := m.termsPerVariable() * width
-		return section{items: j.variables, itemBytes: size, print: func(text []byte, from, to int) []byte {
-			m.couplings(from, to, func(v int, terms []term) {
-				for _, t := range terms {
-					text = appendNumber(append(text, ','), value(v, t))
-				}
-			})
-			return text
-		}}
-	}
+	width := 1 + digitCount(j.variables)
+	tails := m.column(width, true, func(text []byte, _ int, terms []term) []byte {
+		for _, t := range terms {
+			text = digits.append(append(text, ','), t.other)
+		}
+		return text
+	})
+	heads := m.column(width, false, func(text []byte, v int, terms []term) []byte {
+		head := digits.numeral(uint32(v))
+		for range terms {
+			text = head.appendTo(append(text, ','))
+		}
+		return text
+	})
+	weights := m.column(3, false, func(text []byte, _ int, terms []term) []byte {
+		for _, t := range terms {
+			text = digits.append(append(text, ','), t.weight)
+		}
+		return text
+	})
 	fields := section{items: j.variables, itemBytes: 4, print: func(text []byte, from, to int) []byte {
 		for v := from; v < to; v++ {
-			text = appendNumber(append(text, ','), m.fieldOf(v))
+			text = digits.append(append(text, ','), m.fieldOf(v))
 		}
 		return text
 	}}
-	width := 1 + digitCount(j.variables)
 	return document{
 		fixed(fmt.Sprintf(`{"type": "BinaryQuadraticModel", "version": {"bqm_schema": "3.0.0"}, "use_bytes": false,
 "index_type": "int32", "bias_type": "float64", "variable_type": %q, "num_variables": %d, "offset": %d,
@@ -47,11 +55,20 @@ func (j *job) bqm() document {
 		j.constraints(&t).list(),
 		fixed("]},\n\"variable_labels\": ["), numbered(j.variables, ",", "").list(),
 		fixed("],\n\"linear_biases\": ["), fields.list(),
-		fixed("],\n\"quadratic_head\": ["), pairs(width, func(v int, _ term) int { return v }).list(),
-		fixed("],\n\"quadratic_tail\": ["), pairs(width, func(_ int, t term) int { return t.other }).list(),
-		fixed("],\n\"quadratic_biases\": ["), pairs(3, func(_ int, t term) int { return t.weight }).list(),
+		fixed("],\n\"quadratic_tail\": ["), tails.list(),
+		fixed("],\n\"quadratic_head\": ["), heads.list(),
+		fixed("],\n\"quadratic_biases\": ["), weights.list(),
 		fixed("]}\n"),
 	}
+}
+
+// column prints one of the three arrays of couplings, whose entries have about the given width.
+func (m *model) column(width int, named bool, add func(text []byte, v int, terms []term) []byte) section {
+	size := m.termsPerVariable() * width
+	return section{items: m.variables, itemBytes: size, print: func(text []byte, from, to int) []byte {
+		m.couplings(from, to, named, func(v int, terms []term) { text = add(text, v, terms) })
+		return text
+	}}
 }
 
 // serialBQM is what we read of a BQM.
@@ -127,7 +144,7 @@ func (b *serialBQM) equals(m *model) bool {
 		return false
 	}
 	same, at := true, 0
-	m.couplings(0, m.variables, func(v int, terms []term) {
+	m.couplings(0, m.variables, true, func(v int, terms []term) {
 		same = same && int(b.Labels[v]) == v+1 && b.Fields[v] == float64(m.fieldOf(v))
 		for _, t := range terms {
 			same = same && at < len(b.Weights) &&

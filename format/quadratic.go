@@ -3,6 +3,7 @@ package format
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/quietplant/quietplant/csp"
 )
@@ -60,12 +61,21 @@ func (p *penalty) toSpins() {
 type model struct {
 	*job
 	penalty
-	incidence func() csp.Incidence
+	graph func() *graph
+}
+
+// fetchAhead is how many variables' constraints are fetched from memory together.
+const fetchAhead = 128
+
+type graph struct {
+	csp.Incidence
+	// distinct is 1 more than the number of a variable's later neighbours, once they are known to be all different.
+	distinct []atomic.Int32
 }
 
 func (j *job) model() *model {
-	incidence := sync.OnceValue(func() csp.Incidence { return j.in.Incidence() })
-	return &model{j, newPenalty(j.encoding, j.Ising), incidence}
+	build := func() *graph { return &graph{j.in.Incidence(), make([]atomic.Int32, j.n)} }
+	return &model{j, newPenalty(j.encoding, j.Ising), sync.OnceValue(build)}
 }
 
 func (m *model) vartype() string {
@@ -80,7 +90,7 @@ func (m *model) constant() int { return m.m * m.offset }
 
 func (m *model) fieldOf(v int) int {
 	if v < m.n {
-		return len(m.incidence().Of(int32(v))) * m.field[0]
+		return len(m.graph().Of(int32(v))) * m.field[0]
 	}
 	return m.field[m.rule.K()+(v-m.n)%m.auxiliary]
 }
@@ -89,37 +99,77 @@ func (m *model) fieldOf(v int) int {
 type term struct{ other, weight int }
 
 // couplings walks the variables in a range, with the couplings of each to later ones, in order. A pair that shares
-// several constraints appears once, as not every reader adds up repeated entries.
-func (m *model) couplings(from, to int, visit func(v int, terms []term)) {
+// several constraints appears once, as not every reader adds up repeated entries. Unless named, terms may lack the
+// other variable, which saves looking it up again.
+func (m *model) couplings(from, to int, named bool, visit func(v int, terms []term)) {
 	var terms []term
 	var others []int32
-	k, legs, incidence := m.rule.K(), m.in.Legs(), m.incidence()
+	g := m.graph()
 	for v := from; v < min(to, m.n); v++ {
-		constraints := incidence.Of(int32(v))
-		others = others[:0]
-		for _, a := range constraints {
-			others = append(others, legs[int(a)*k:][:k]...)
-		}
-		slices.Sort(others)
-		terms = terms[:0]
-		for i, other := range others {
-			switch {
-			case int(other) <= v:
-			case other == others[i-1]:
-				terms[len(terms)-1].weight += m.coupling[0][1]
-			default:
-				terms = append(terms, term{int(other), m.coupling[0][1]})
+		if terms = terms[:0]; !named && g.distinct[v].Load() > 0 {
+			for range g.distinct[v].Load() - 1 {
+				terms = append(terms, term{weight: m.coupling[0][1]})
+			}
+		} else {
+			if named && (v-from)%fetchAhead == 0 {
+				m.fetch(g, v, min(v+fetchAhead, to, m.n))
+			}
+			others = m.laterNeighbours(g, others, int32(v))
+			if terms = m.appendMerged(terms, others); len(terms) == len(others) {
+				g.distinct[v].Store(int32(1 + len(terms)))
 			}
 		}
-		for _, a := range constraints {
-			terms = m.appendAuxiliary(terms, int(a), 0)
+		if m.auxiliary > 0 {
+			for _, a := range g.Of(int32(v)) {
+				terms = m.appendAuxiliary(terms, int(a), 0)
+			}
 		}
 		visit(v, terms)
 	}
 	for v := max(from, m.n); v < to; v++ {
-		terms = m.appendAuxiliary(terms[:0], (v-m.n)/m.auxiliary, k+(v-m.n)%m.auxiliary)
+		terms = m.appendAuxiliary(terms[:0], (v-m.n)/m.auxiliary, m.rule.K()+(v-m.n)%m.auxiliary)
 		visit(v, terms)
 	}
+}
+
+// fetch brings the constraints of some variables into the cache. In a loop this simple their misses overlap.
+// The result only keeps the loads from being optimised away.
+//
+//go:noinline
+func (m *model) fetch(g *graph, from, to int) (sum int32) {
+	k, legs := m.rule.K(), m.in.Legs()
+	for v := from; v < to; v++ {
+		for _, a := range g.Of(int32(v)) {
+			sum += legs[int(a)*k]
+		}
+	}
+	return sum
+}
+
+// laterNeighbours lists in order the variables after v, once for each constraint that they share with it.
+func (m *model) laterNeighbours(g *graph, scratch []int32, v int32) []int32 {
+	constraints, count := g.Of(v), 0
+	scratch = slices.Grow(scratch[:0], len(constraints)*m.rule.K())
+	scratch = scratch[:cap(scratch)]
+	for _, a := range constraints {
+		for _, other := range m.in.Constraint(int(a)) {
+			scratch[count] = other
+			count += int(uint32(v-other) >> 31) // other > v, without a branch that cannot be predicted
+		}
+	}
+	slices.Sort(scratch[:count])
+	return scratch[:count]
+}
+
+func (m *model) appendMerged(terms []term, others []int32) []term {
+	for i, other := range others {
+		if i > 0 && other == others[i-1] {
+			terms[len(terms)-1].weight += m.coupling[0][1]
+		} else {
+			terms = append(terms, term{int(other), m.coupling[0][1]})
+		}
+	}
+	return terms
 }
 
 // appendAuxiliary adds the couplings of a slot of constraint a to the auxiliary slots after it.

@@ -36,10 +36,10 @@ func fixed(content string) section {
 
 // numbered prints the numbers from 1 to count, each between two texts.
 func numbered(count int, before, after string) section {
-	size := len(before) + digitCount(count) + len(after)
+	size, digits := len(before)+digitCount(count)+len(after), fourDigits()
 	return section{items: count, itemBytes: size, print: func(text []byte, from, to int) []byte {
 		for v := from; v < to; v++ {
-			text = append(appendNumber(append(text, before...), v+1), after...)
+			text = append(digits.append(append(text, before...), v+1), after...)
 		}
 		return text
 	}}

@@ -5,10 +5,14 @@ import (
 	"slices"
 )
 
+// holeRoom is what filling a hole may overwrite.
+const holeRoom = numberRoom + wordBytes
+
 // template is the text of one constraint, with holes for numbers.
 type template struct {
-	start []byte
-	holes []hole
+	start    []byte
+	holes    []hole
+	numbered bool // some hole has slot 0
 }
 
 // hole is a number and the text after it.
@@ -34,6 +38,7 @@ func (t *template) text(text string) {
 func (t *template) number(before string, slot int32, after string) {
 	t.text(before)
 	t.holes = append(t.holes, hole{slot: slot})
+	t.numbered = t.numbered || slot == 0
 	t.text(after)
 }
 
@@ -43,37 +48,44 @@ func (j *job) constraints(t *template) section {
 	for _, h := range t.holes {
 		size += digitCount(max(j.variables, j.m)) + len(h.after)
 	}
-	k, auxiliary := j.rule.K(), j.auxiliary
+	k, auxiliary, digits := j.rule.K(), j.auxiliary, fourDigits()
 	return section{items: j.m, itemBytes: size, print: func(text []byte, from, to int) []byte {
 		at := len(text)
-		text = slices.Grow(text, (to-from)*size+numberRoom+wordBytes)
+		text = slices.Grow(text, (to-from)*size+holeRoom)
 		text = text[:cap(text)]
-		legs, values := j.in.Legs(), make([]uint32, 1+k+auxiliary)
+		legs, numerals := j.in.Legs(), make([]numeral, 1+k+auxiliary)
 		for a := from; a < to; a++ {
-			values[0] = uint32(a + 1)
+			if t.numbered {
+				numerals[0] = digits.numeral(uint32(a + 1))
+			}
 			for i, v := range legs[a*k : (a+1)*k] {
-				values[1+i] = uint32(v + 1)
+				if v+1 < 1e8 { // inlined, unlike the general case
+					numerals[1+i] = digits.short(uint32(v + 1))
+				} else {
+					numerals[1+i] = digits.numeral(uint32(v + 1))
+				}
 			}
 			for i := range auxiliary {
-				values[1+k+i] = uint32(j.n + a*auxiliary + i + 1)
+				numerals[1+k+i] = digits.numeral(uint32(j.n + a*auxiliary + i + 1))
 			}
-			at = t.fill(text, at, values)
+			at = t.fill(text, at, numerals)
 		}
 		return text[:at]
 	}}
 }
 
 // fill writes whole words past the end of each piece, for the next piece to overwrite. It returns the new end.
-func (t *template) fill(text []byte, at int, values []uint32) int {
+func (t *template) fill(text []byte, at int, numerals []numeral) int {
 	if len(t.start) > 0 {
 		at += copy(text[at:], t.start)
 	}
-	for i := range t.holes {
-		h := &t.holes[i]
-		at += putNumber((*[numberRoom]byte)(text[at:]), values[h.slot])
-		if len(h.after) <= wordBytes {
-			binary.LittleEndian.PutUint64(text[at:], h.word)
-		} else {
+	holes := t.holes
+	for i := range holes {
+		h := &holes[i]
+		n, room := numerals[h.slot], (*[holeRoom]byte)(text[at:at+holeRoom])
+		n.put((*[numberRoom]byte)(room[:]))
+		binary.LittleEndian.PutUint64(room[n.length&(numberRoom-1):], h.word)
+		if at += n.length; len(h.after) > wordBytes {
 			copy(text[at:], h.after)
 		}
 		at += len(h.after)

@@ -145,14 +145,14 @@ func (j *job) excluded() []csp.Assignment {
 
 // signed prints each variable between two texts, the first of which depends on its value.
 func signed(x csp.Assignment, ifTrue, ifFalse, after string) section {
-	size := max(len(ifTrue), len(ifFalse)) + digitCount(len(x)) + len(after)
+	size, digits := max(len(ifTrue), len(ifFalse))+digitCount(len(x))+len(after), fourDigits()
 	return section{items: len(x), itemBytes: size, print: func(text []byte, from, to int) []byte {
 		for v := from; v < to; v++ {
 			before := ifFalse
 			if x[v] {
 				before = ifTrue
 			}
-			text = append(appendNumber(append(text, before...), v+1), after...)
+			text = append(digits.append(append(text, before...), v+1), after...)
 		}
 		return text
 	}}

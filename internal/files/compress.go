@@ -3,15 +3,18 @@ package files
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 	"path/filepath"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
+	"github.com/ulikunitz/xz/lzma"
 )
 
 const (
@@ -35,7 +38,7 @@ var codecs = []codec{
 	},
 	{
 		".xz", "\xfd7zXZ\x00",
-		func(r *bufio.Reader) (io.Reader, error) { return xz.NewReader(r) },
+		newXZReader,
 		func(w io.Writer) (io.WriteCloser, error) { return xz.WriterConfig{DictCap: xzDictionary}.NewWriter(w) },
 	},
 	{
@@ -46,6 +49,24 @@ var codecs = []codec{
 		},
 		func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) },
 	},
+}
+
+// newXZReader looks at the dictionary of the first block, as the library makes one of any size that is asked for.
+func newXZReader(r *bufio.Reader) (io.Reader, error) {
+	const streamHeader, blockHeader = 12, 32
+	start, _ := r.Peek(streamHeader + blockHeader) // a shorter file holds no data
+	if len(start) == streamHeader+blockHeader && start[streamHeader] != 0 {
+		// The flags say which of two optional sizes precede the filter: LZMA2's number, 1, and the dictionary.
+		flags, rest := start[streamHeader+1], start[streamHeader+2:]
+		for range bits.OnesCount8(flags & 0xc0) {
+			_, length := binary.Uvarint(rest)
+			rest = rest[max(0, length):]
+		}
+		if size, _ := lzma.DecodeDictCap(rest[2]); rest[0] == 0x21 && size > maxWindow {
+			return nil, fmt.Errorf("it needs a dictionary of %d MB, and the limit is %d MB", size>>20, maxWindow>>20)
+		}
+	}
+	return xz.NewReader(r)
 }
 
 func codecOf(path string) *codec {
