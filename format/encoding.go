@@ -13,6 +13,9 @@ import (
 // It covers 5-in-10, 1-in-32 and odd-in-10.
 const maxImplicates = 512
 
+// parityWidth is the length of the clauses of a longer parity constraint.
+const parityWidth = 4
+
 type rowKind uint8
 
 const (
@@ -129,9 +132,9 @@ func parityRule(k int, odd bool) csp.Rule {
 // addParityTree replaces three variables by their XOR until at most four are left.
 func (e *encoding) addParityTree() {
 	open := slots(e.rule.K())
-	for len(open) > 4 {
+	for len(open) > parityWidth {
 		sum := e.fresh()
-		e.addImplicates(parityRule(4, false), []int32{open[0], open[1], open[2], sum})
+		e.addImplicates(parityRule(parityWidth, false), []int32{open[0], open[1], open[2], sum})
 		open = append(open[3:], sum)
 	}
 	e.addImplicates(parityRule(len(open), e.rule.Allows(1)), open)

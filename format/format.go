@@ -11,7 +11,7 @@ import (
 // Format is a way to write an instance. Its value is its name on the command line.
 type Format string
 
-// The formats. Occ, CNF, XNF, OPB and BQM can be read back.
+// The formats.
 const (
 	Occ      Format = "occ"  // our own: one constraint a line
 	CNF      Format = "cnf"  // DIMACS
@@ -43,6 +43,9 @@ func (f Format) Extension() string {
 	}
 	return "." + string(f)
 }
+
+// Readable reports whether [Read] reads the format back.
+func (f Format) Readable() bool { return f == Occ || f == CNF || f == XNF || f == OPB || f == BQM }
 
 // Parse finds a format by its name or extension, in any letter case.
 func Parse(name string) (Format, error) {

@@ -8,15 +8,21 @@ import (
 
 // guessFromClauses lists rules whose encoding the clauses may start with, for a file that has lost its comments.
 func guessFromClauses(rows []row) []csp.Rule {
+	if len(rows) == 0 {
+		return nil
+	}
 	var rules []csp.Rule
-	if len(rows) > 0 && rows[0].kind == xorRow {
+	width := len(rows[0].literals)
+	if rows[0].kind == xorRow {
 		rows = rows[1:]
 	}
 	// A totalizer starts with "a b -y" and "-b y".
 	counts := len(rows) > 1 && len(rows[0].literals) == 3 && len(rows[1].literals) == 2 &&
 		rows[0].literals[2] == -rows[1].literals[1]
 	for k := 1; k <= csp.MaxK; k++ {
-		rules = append(rules, parityRule(k, true), parityRule(k, false))
+		if k == width || k > width && width == parityWidth {
+			rules = append(rules, parityRule(k, true), parityRule(k, false))
+		}
 		rules = append(rules, guessImplicates(rows, k)...)
 		for limit := 1; limit <= k && k > 1 && counts; limit++ {
 			rules = append(rules, guessCounter(rows, k, limit)...)

@@ -13,7 +13,8 @@ func (j *job) occ() document {
 		t.number("", slot, " ")
 	}
 	t.text("0\n")
-	return document{fixed(j.comments("c") + fmt.Sprintf("p occ %d %d %s\n", j.n, j.m, j.rule.Vector())), j.constraints(&t)}
+	header := fmt.Sprintf("p occ %d %d %s\n", j.n, j.m, j.rule.Vector())
+	return document{fixed(j.comments("c") + header), j.constraints(&t)}
 }
 
 // readOcc reads what follows "p occ".

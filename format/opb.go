@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/bits"
 	"strconv"
-	"strings"
 
 	"github.com/quietplant/quietplant/csp"
 )
@@ -53,8 +52,7 @@ type opbReader struct {
 func readOPB(s *scanner, p preamble) (*File, error) {
 	o := &opbReader{}
 	o.s, o.read = s, o.nextRow
-	header := strings.Join(strings.Fields(string(p.opbHeader)), " ")
-	_, err := fmt.Sscanf(header, "#variable= %d #constraint= %d", &o.variables, &o.rows)
+	_, err := fmt.Sscanf(p.opbHeader, "#variable= %d #constraint= %d", &o.variables, &o.rows)
 	if err != nil || o.variables < 0 || o.variables > maxVariables || o.rows < 0 {
 		return nil, s.errorAt(p.opbLine, fmt.Errorf(
 			`the header is not "* #variable= N #constraint= M" with at most %d variables`, maxVariables))
@@ -116,16 +114,16 @@ func (o *opbReader) relation() (err error) {
 	return nil
 }
 
-// number takes an integer after a prefix.
+// number takes an integer after a prefix of at most one letter.
 func (o *opbReader) number(prefix string) (int32, error) {
 	o.s.peek()
 	word := o.s.word()
-	digits, ok := bytes.CutPrefix(word, []byte(prefix))
-	v, err := strconv.ParseInt(string(digits), 10, 32)
-	if !ok || err != nil || len(word) == lookahead {
-		return 0, o.unexpected(word, "a number such as "+prefix+"1")
+	if len(word) > len(prefix) && len(word) < lookahead && (prefix == "" || word[0]|0x20 == prefix[0]) {
+		if v, err := strconv.Atoi(string(word[len(prefix):])); err == nil && -maxVariables <= v && v <= maxVariables {
+			return int32(v), nil
+		}
 	}
-	return int32(v), nil
+	return 0, o.unexpected(word, "a number such as "+prefix+"1")
 }
 
 func (o *opbReader) unexpected(word []byte, wanted string) error {

@@ -57,6 +57,12 @@ func (p *penalty) toSpins() {
 	}
 }
 
+// Offset is the constant in the energy of the QUBO or Ising model. With it, as in BQM, a solution has energy 0.
+// COO has no place for it, so there a solution has the energy −Offset.
+func Offset(in *csp.Instance, ising bool) int {
+	return in.M() * newPenalty(linearEncoding(in.Rule()), ising).offset
+}
+
 // model is the sum of the penalties of all constraints. Its variables are counted from 0.
 type model struct {
 	*job

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -69,20 +68,16 @@ func Read(r io.Reader, name string) (*File, error) {
 // preamble is what the leading comments say.
 type preamble struct {
 	hint      csp.Rule
-	opbHeader []byte
+	opbHeader string
 	opbLine   int
 }
 
 func (p *preamble) note(comment []byte, line int) {
-	if bytes.Contains(comment, []byte("#variable=")) && p.opbHeader == nil {
-		p.opbHeader, p.opbLine = bytes.Clone(comment), line
-	}
-	if bytes.Contains(comment, []byte("quietplant")) {
-		var written int
-		var vector string
-		if _, err := fmt.Sscanf(string(comment), " quietplant format %d, rule %s", &written, &vector); err == nil {
-			p.hint, _ = csp.ParseRule(vector) // a damaged comment is no hint
-		}
+	switch words := strings.Fields(strings.ToLower(string(comment))); {
+	case len(words) > 0 && strings.HasPrefix(words[0], "#variable=") && p.opbHeader == "":
+		p.opbHeader, p.opbLine = strings.Join(words, " "), line
+	case len(words) > 4 && words[0] == "quietplant" && words[3] == "rule":
+		p.hint, _ = csp.ParseRule(words[4]) // a damaged comment is no hint
 	}
 }
 
@@ -105,7 +100,7 @@ func readText(r io.Reader, name string) (*File, error) {
 		case "cnf":
 			return readDIMACS(s, p.hint)
 		}
-	case p.opbHeader != nil:
+	case p.opbHeader != "":
 		s.marks = opbMarks
 		return readOPB(s, p)
 	case !ok:

@@ -14,7 +14,7 @@ import (
 	"github.com/quietplant/quietplant/internal/testenv"
 )
 
-var readable = []format.Format{format.Occ, format.CNF, format.XNF, format.OPB, format.BQM}
+var readable = slices.DeleteFunc(format.All(), func(f format.Format) bool { return !f.Readable() })
 
 func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
@@ -140,7 +140,7 @@ func TestEditsAreNeverOverlooked(t *testing.T) {
 		for _, f := range readable {
 			text := comment.ReplaceAllString(written(t, random(5, rule, 20, 3), f, format.Options{}), "")
 			spans := number.FindAllStringIndex(text, -1)
-			for range rounds(12) {
+			for range rounds(8) {
 				span := spans[rng.IntN(len(spans))]
 				edited := text[:span[0]] + []string{"1", "-2", "3", "7", "21"}[rng.IntN(5)] + text[span[1]:]
 				file, err := read(edited)

@@ -37,6 +37,20 @@ type Options struct {
 	Progress func(float64)
 }
 
+// Validate reports an option that the format cannot honour.
+func (o Options) Validate(f Format) error {
+	quadratic := f == BQM || f == COO
+	switch {
+	case o.Ising && !quadratic:
+		return fmt.Errorf("an Ising model is written as bqm or coo, not as %s", f)
+	case o.CompetitionHeader && f != OPB:
+		return fmt.Errorf("the competition header belongs to opb, not to %s", f)
+	case o.Exclude != nil && (quadratic || f == Occ):
+		return fmt.Errorf("%s cannot express that a solution is excluded; write cnf, xnf, opb, lp, smt2 or mzn", f)
+	}
+	return nil
+}
+
 // Write streams an instance to w, in memory that does not grow with the text.
 func Write(ctx context.Context, w io.Writer, in *csp.Instance, f Format, options Options) error {
 	d, err := plan(in, f, options)
@@ -114,21 +128,14 @@ func (j *job) layOut(f Format) (document, error) {
 }
 
 func (j *job) refusal(f Format) error {
-	quadratic := f == BQM || f == COO
 	switch {
-	case j.Ising && !quadratic:
-		return fmt.Errorf("an Ising model is written as bqm or coo, not as %s", f)
-	case j.CompetitionHeader && f != OPB:
-		return fmt.Errorf("the competition header belongs to opb, not to %s", f)
-	case j.Exclude != nil && (quadratic || f == Occ):
-		return fmt.Errorf("%s cannot express that a solution is excluded; write cnf, xnf, opb, lp, smt2 or mzn", f)
 	case j.n == 0 && (j.Exclude != nil || f != Occ && f != CNF && f != XNF):
 		return errors.New("the instance has no variables")
 	case j.variables > maxVariables:
 		return fmt.Errorf("as %s this instance would have %d variables with the auxiliary ones, and the limit is %d",
 			f, j.variables, maxVariables)
 	}
-	return nil
+	return j.Validate(f)
 }
 
 // excluded lists the assignments that the file forbids. The complement under a rule that is not symmetric would be

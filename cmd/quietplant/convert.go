@@ -73,7 +73,7 @@ func (c *convertFlags) run(cmd *cobra.Command, source, target string) error {
 		return err
 	}
 	if key != nil {
-		if err := key.Fits(in); err != nil {
+		if err := convertFits(key, in); err != nil {
 			return fmt.Errorf("%s is not the key of %s: %w", c.exclude, files.Name(source), err)
 		}
 	}
@@ -95,7 +95,20 @@ func convertKey(path string) (*ensemble.Key, error) {
 	return key, err
 }
 
-func (c *convertFlags) summarise(cmd *cobra.Command, target string, in *csp.Instance, f format.Format, key *ensemble.Key) {
+func convertFits(key *ensemble.Key, in *csp.Instance) error {
+	if key.Rule != in.Rule() || key.N != in.N() {
+		return fmt.Errorf("it is for %v with %d variables, not %v with %d", key.Rule, key.N, in.Rule(), in.N())
+	}
+	// The violation is not quoted, as it would put part of a secret in a log.
+	if csp.Check(in, key.Solution) != nil {
+		return errors.New("its solution does not solve the instance")
+	}
+	return nil
+}
+
+func (c *convertFlags) summarise(
+	cmd *cobra.Command, target string, in *csp.Instance, f format.Format, key *ensemble.Key,
+) {
 	if c.quiet {
 		return
 	}
@@ -107,8 +120,10 @@ func (c *convertFlags) summarise(cmd *cobra.Command, target string, in *csp.Inst
 		line += fmt.Sprintf(", %d auxiliary variables", auxiliary)
 	}
 	cmd.PrintErrln(line)
-	if f == format.BQM || f == format.COO {
-		cmd.PrintErrf("a solution has energy %d\n", f.GroundEnergy(in, c.format.options))
+	if f == format.BQM {
+		cmd.PrintErrln("a solution has energy 0")
+	} else if f == format.COO {
+		cmd.PrintErrf("a solution has energy %d\n", -format.Offset(in, c.format.options.Ising))
 	}
 	if key != nil {
 		cmd.PrintErrln(convertVerdict(cmd.Context(), in, key, c.threads))
