@@ -35,8 +35,8 @@ func (*BP) Name() string { return "bp" }
 
 // Flags declares --start, --noise, --paper, --tolerance and --max-sweeps.
 func (m *BP) Flags(flags *flag.FlagSet) {
-	flags.StringVar(&m.Start, "start", "random", "start from `random` messages, or from planted ones")
-	flags.Float64Var(&m.Noise, "noise", 0, "the random share of a planted start (default 0.01)")
+	flags.StringVar(&m.Start, "start", "random", "the `kind` of first messages: random or planted")
+	flags.Float64Var(&m.Noise, "noise", 0, "the random `share` of a planted start (default 0.01)")
 	flags.BoolVar(&m.Paper, "paper", false, "use the schedule and stopping rule of the paper's Figure 5")
 	flags.IntVar(&m.MaxSweeps, "max-sweeps", bp.DefaultMaxSweeps, "the budget of a run, as a `number` of sweeps")
 	flags.Func("tolerance", "stop below this mean `change` of a message; 0 runs all sweeps", func(text string) error {
@@ -101,15 +101,16 @@ func (m *BP) run(ctx context.Context, t trial) (journal.Result, error) {
 }
 
 func (m *BP) quantities(spec Spec) []quantity {
-	all := []quantity{{name: "success", label: "probability that BP finds a solution", estimate: share("success")}}
+	all := []quantity{{name: "success", label: "share of runs that find a solution", estimate: share("success")}}
 	if !spec.Random {
-		all[0].label = "probability that BP finds the planted solution"
+		all[0].label = "share of runs that find the planted solution"
 		all = append(all,
 			quantity{name: "overlap", label: "overlap with the planted solution", estimate: mean("overlap", 0, 1)})
 	}
+	capped := fmt.Sprintf("mean sweeps of a run (at most %d)", m.MaxSweeps)
 	return append(all,
 		quantity{name: "converged", estimate: share("converged")},
-		quantity{name: "sweeps", label: "mean number of sweeps", estimate: mean("sweeps", 0, float64(m.MaxSweeps))},
+		quantity{name: "sweeps", label: capped, estimate: mean("sweeps", 0, float64(m.MaxSweeps))},
 		quantity{name: "median_sweeps", estimate: median("sweeps")},
 		seconds(""))
 }

@@ -67,8 +67,13 @@ func (*Count) quantities(spec Spec) []quantity {
 	if spec.Rule.Symmetric() {
 		single.label = "probability of a single pair of solutions"
 	}
-	entropy := quantity{
-		name: "entropy", label: "entropy, ln(solutions) / N", estimate: mean("entropy", 0, math.Ln2), limit: entropyLimit,
+	entropy := quantity{name: "entropy", label: "entropy, ln(solutions) / N", estimate: mean("entropy", 0, math.Ln2)}
+	entropy.limit = func(rule csp.Rule, degrees theory.Degrees) float64 {
+		verdict := theory.Assess(rule, degrees)
+		if verdict.Solutions == theory.SolutionsUnknown || spec.Random && verdict.Entropy < 0 {
+			return math.NaN()
+		}
+		return max(0, verdict.Entropy)
 	}
 	if spec.Random {
 		return []quantity{satisfiable(), single, entropy, seconds("median seconds to count")}
@@ -84,13 +89,6 @@ func satisfiable() quantity {
 func singleLimit(rule csp.Rule, degrees theory.Degrees) float64 {
 	if verdict := theory.Assess(rule, degrees); verdict.Solutions != theory.SolutionsUnknown {
 		return verdict.SingleProbability
-	}
-	return math.NaN()
-}
-
-func entropyLimit(rule csp.Rule, degrees theory.Degrees) float64 {
-	if verdict := theory.Assess(rule, degrees); verdict.Solutions != theory.SolutionsUnknown {
-		return max(0, verdict.Entropy)
 	}
 	return math.NaN()
 }

@@ -160,7 +160,9 @@ func (s *Summary) thresholds() []chart.Mark {
 		near = 1
 	}
 	var marks []chart.Mark
-	for _, m := range []chart.Mark{{X: t.Dynamic, Label: "l_d"}, {X: t.Satisfiable, Label: "l_s"}, {X: t.Spinodal, Label: "l_l"}} {
+	for _, m := range []chart.Mark{
+		{X: t.Dynamic, Label: "l_d"}, {X: t.Satisfiable, Label: "l_s"}, {X: t.Spinodal, Label: "l_l"},
+	} {
 		if m.X >= first-near && m.X <= last+near {
 			marks = append(marks, chart.Mark{X: m.X, Label: fmt.Sprintf("%s = %.4g", m.Label, m.X)})
 		}

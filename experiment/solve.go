@@ -48,9 +48,10 @@ func (m *Solve) run(ctx context.Context, t trial) (journal.Result, error) {
 	if err != nil {
 		return journal.Result{}, err
 	}
+	options := solve.Options{Method: m.Method, MaxSweeps: m.MaxSweeps, Seed: t.methodSeed(), Threads: 1}
 	var end solve.Result
 	result, err := t.timed(ctx, func(ctx context.Context) (err error) {
-		end, err = solve.Solve(ctx, in, solve.Options{Method: m.Method, MaxSweeps: m.MaxSweeps, Seed: t.methodSeed(), Threads: 1})
+		end, err = solve.Solve(ctx, in, options)
 		return err
 	})
 	decided := end.Status != solve.Unknown

@@ -30,7 +30,8 @@ error bars and the theory's thresholds. The sweep may be unfinished or still run
 		Args: operands("DIR"),
 		RunE: c.run,
 	}
-	cmd.Flags().StringSliceVar(&c.options.Plots, "plots", []string{"png"}, "the `formats` of the plots: png, svg, pdf or none")
+	cmd.Flags().StringSliceVar(&c.options.Plots, "plots", []string{"png"},
+		"the `formats` of the plots: png, svg, pdf or none")
 	cmd.Flags().BoolVar(&c.options.EachTrial, "each-trial", false, "also write trials.csv, with a row for each trial")
 	cmd.Flags().IntVar(&c.trials, "trials", 0, "use only the first `number` trials of each point")
 	c.addQuiet(cmd)
@@ -54,7 +55,8 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	c.options.Plots = slices.DeleteFunc(c.options.Plots, func(name string) bool { return strings.EqualFold(name, "none") })
+	none := func(format string) bool { return strings.EqualFold(format, "none") }
+	c.options.Plots = slices.DeleteFunc(c.options.Plots, none)
 	paths, err := summary.Report(args[0], c.options)
 	if err != nil {
 		return err
@@ -63,7 +65,7 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	trials, _, _ := summary.Totals()
-	c.note(cmd, fmt.Sprintf("%d trials at %d points", trials, len(sweep.Points())))
+	c.note(cmd, fmt.Sprintf("grid points: %d; trials: %d", len(sweep.Points()), trials))
 	// Figures from part of the trials can mislead, so --quiet does not hide this.
 	for _, line := range summary.Caveats() {
 		cmd.PrintErrln(line)

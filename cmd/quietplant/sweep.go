@@ -6,6 +6,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +19,8 @@ func init() { commands = append(commands, newSweep) }
 
 // sweepBallast is the bytes that each thread may allocate between two collections, at least.
 const sweepBallast = 12 << 20
+
+const sweepPatience = 30 * time.Second
 
 type sweepCommand struct {
 	common
@@ -53,7 +56,7 @@ For --measure reconstruct, the sizes are the depths of the tree.`,
 	flags.IntVar(&c.trials, "trials", 100, "the `number` of trials at each point")
 	flags.BoolVar(&c.random, "random", false, "plant no solution")
 	flags.StringVarP(&c.dir, "output", "o", "", "the sweep's `folder`")
-	flags.StringVar(&c.seed, "seed", "", "any `text` (default a fresh one, kept in the folder; a short one can be guessed)")
+	flags.StringVar(&c.seed, "seed", "", "any `text`; a short one can be guessed (default fresh, kept in the folder)")
 	flags.BoolVar(&c.resume, "resume", false, "take the problem, the grid and the measure from the folder")
 	c.addTimeout(cmd, 0, "the `duration` after which one trial counts as out of budget")
 	c.addThreads(cmd)
@@ -168,10 +171,18 @@ func (c *sweepCommand) runHere(cmd *cobra.Command, sweep *experiment.Sweep) erro
 	ballast := make([]byte, min(c.threads, 64)*sweepBallast)
 	defer runtime.KeepAlive(ballast)
 	bar := c.progress(cmd, "sweep")
+	silence := time.AfterFunc(sweepPatience, func() {
+		if sweep.Spec().Timeout == 0 {
+			c.note(cmd, "no trial has ended yet; if these sizes are out of reach, --timeout gives each trial a budget")
+		}
+	})
+	defer silence.Stop()
 	before, done, total := -1, 0, 0
 	err := sweep.Run(cmd.Context(), experiment.Options{Threads: c.threads, Shard: c.shard, Progress: func(d, t int) {
 		if done, total = d, t; before < 0 {
 			before = d
+		} else {
+			silence.Stop()
 		}
 		bar.count(d, t)
 	}})

@@ -68,7 +68,8 @@ func (s *sweepSlurm) run(cmd *cobra.Command, c *common, sweep *experiment.Sweep,
 		return err
 	}
 	if len(jobs.Queued) > 0 {
-		c.note(cmd, fmt.Sprintf("%d of %d shards are still waiting or running, and are left alone", len(jobs.Queued), s.Shards))
+		c.note(cmd, fmt.Sprintf("%d of %d shards are still waiting or running, and are left alone",
+			len(jobs.Queued), s.Shards))
 	}
 	if jobs.ArrayJob == "" {
 		if len(jobs.Queued) == 0 {
