@@ -62,14 +62,16 @@ func TestSolveTellsGivingUpFromRunningOut(t *testing.T) {
 	if cost := rows[0].Estimates["median_sweeps"]; rows[0].OutOfBudget != 0 || !math.IsNaN(cost.Value) {
 		t.Errorf("%d out of budget, and a cost of %v", rows[0].OutOfBudget, cost)
 	}
-	if row := summarise(t, specOf(&Solve{Method: "walk", MaxSweeps: 1}, 4, []int{1000}, "3")).Rows[0]; row.OutOfBudget != 4 {
+	row := summarise(t, specOf(&Solve{Method: "walk", MaxSweeps: 1}, 4, []int{1000}, "3")).Rows[0]
+	if row.OutOfBudget != 4 {
 		t.Errorf("%d out of budget", row.OutOfBudget)
 	}
 }
 
 // Table 3 has l_d = 2.513.
 func TestReconstructionSurvivesNoiseAboveTheDynamicThreshold(t *testing.T) {
-	rows := summarise(t, specOf(&Reconstruct{Noise: 0.001, Population: 300}, 2, []int{60}, "poisson:2.2", "poisson:3")).Rows
+	measure := &Reconstruct{Noise: 0.001, Population: 300}
+	rows := summarise(t, specOf(measure, 2, []int{60}, "poisson:2.2", "poisson:3")).Rows
 	wantWithin(t, rows[0], "information", -0.05, 0.05)
 	wantWithin(t, rows[1], "information", 0.95, 1)
 }

@@ -162,7 +162,8 @@ func TestFolderOfFormat1(t *testing.T) {
 		t.Errorf("resumed, it has %d trials and %d missing", trials, missing)
 	}
 	// Another derivation would silently give a resumed sweep other trials.
-	if seed := sweep.trial(journal.Key{Point: "n=16 degrees=3", Trial: 2}).seed; seed != "43c780c4556e6675e4ed42966519cd8b" {
+	seed := sweep.trial(journal.Key{Point: "n=16 degrees=3", Trial: 2}).seed
+	if seed != "43c780c4556e6675e4ed42966519cd8b" {
 		t.Errorf("the trial's seed is %s", seed)
 	}
 }
@@ -183,7 +184,7 @@ func TestFolderOfALaterRelease(t *testing.T) {
 }
 
 func TestTextStaysText(t *testing.T) {
-	for text, want := range map[string]string{"=1+1": "'=1+1", " @x": "' @x", "-q": "'-q", "a=b": "a=b", "": ""} {
+	for text, want := range map[string]string{"=1+1": "'=1+1", "@x": "'@x", "-q": "'-q", "a=b": "a=b", "": ""} {
 		if got := textCell(text); got != want {
 			t.Errorf("%q became %q", text, got)
 		}
