@@ -21,6 +21,9 @@ func Run(ctx context.Context, in *csp.Instance, options Options) (*Result, error
 func (s *state) iterate(ctx context.Context, converged func(*Result) bool) (*Result, error) {
 	r := &Result{state: s}
 	for r.Sweeps < s.options.MaxSweeps && !r.Converged {
+		if err := ctx.Err(); err != nil {
+			return r, err
+		}
 		change := s.sweep(ctx)
 		if err := ctx.Err(); err != nil {
 			return r, err

@@ -14,14 +14,12 @@ import (
 
 // The default limits, in sweeps.
 const (
-	beliefSweeps    = 5000
+	beliefSweeps    = 5000 // over all restarts
 	firstRunSweeps  = 1000 // of reinforcement; each restart is twice as long
 	reinforceSweeps = 31 * firstRunSweeps
 	repairSweeps    = 300
+	endless         = math.MaxInt / 2
 )
-
-// startNoise is small enough that high degrees do not begin with certainties that contradict each other.
-const startNoise = 0.2
 
 func (s *solver) exact(ctx context.Context) error {
 	s.Method = Exact
@@ -36,9 +34,9 @@ func (s *solver) exact(ctx context.Context) error {
 	return s.accept(x)
 }
 
-func (s *solver) bpOptions(damping float64, sweeps int) bp.Options {
+func (s *solver) bpOptions(noise, damping float64, sweeps int) bp.Options {
 	return bp.Options{
-		Start: bp.Uniform(startNoise), Damping: damping, Tolerance: s.options.Tolerance, MaxSweeps: sweeps,
+		Start: bp.Uniform(noise), Damping: damping, Tolerance: s.options.Tolerance, MaxSweeps: sweeps,
 		Seed: s.seed(), Threads: s.options.Threads,
 		Trace: func(r *bp.Result) {
 			s.Sweeps++
@@ -47,42 +45,10 @@ func (s *solver) bpOptions(damping float64, sweeps int) bp.Options {
 	}
 }
 
-// believe runs plain belief propagation.
-func (s *solver) believe(ctx context.Context, damping float64) (err error) {
-	s.Beliefs, err = bp.Run(ctx, s.in, s.bpOptions(damping, cmp.Or(s.options.MaxSweeps, beliefSweeps)))
-	return err
-}
-
-func (s *solver) propagate(ctx context.Context) error {
-	s.Method = BP
-	if s.Beliefs != nil {
-		return s.round(ctx)
-	}
-	return s.propagateAfresh(ctx, bp.DefaultDamping)
-}
-
-func (s *solver) propagateAfresh(ctx context.Context, damping float64) error {
-	s.Method = BP
-	if err := s.believe(ctx, damping); err != nil {
-		return err
-	}
-	return s.round(ctx)
-}
-
-// round takes the likelier value of each variable and, if that is nearly a solution, finishes the loops of variables of
-// degree 2 that belief propagation leaves undecided.
-func (s *solver) round(ctx context.Context) error {
-	x := s.Beliefs.Assignment()
-	if csp.Violated(s.in, x) > s.in.M()/5+2 {
-		return nil
-	}
-	return s.local(ctx, walk.Repair, x, repairSweeps)
-}
-
 func (s *solver) reinforce(ctx context.Context, sweeps int) error {
-	const damping = 0.2
+	const noise, damping = 0.2, 0.2
 	s.Method = Reinforce
-	r, err := bp.Reinforce(ctx, s.in, s.bpOptions(damping, sweeps))
+	r, err := bp.Reinforce(ctx, s.in, s.bpOptions(noise, damping, sweeps))
 	if err != nil {
 		return err
 	}
@@ -101,12 +67,12 @@ func (s *solver) reinforceWithRestarts(ctx context.Context) error {
 }
 
 func (s *solver) walkToTheEnd(ctx context.Context) error {
+	s.Method = Walk
 	return s.local(ctx, walk.Search, nil, s.budget(ctx, walk.DefaultMaxSweeps))
 }
 
 // budget is the number of sweeps for a method that could go on for ever.
 func (s *solver) budget(ctx context.Context, standard int) int {
-	const endless = math.MaxInt / 2
 	if _, timed := ctx.Deadline(); timed {
 		standard = endless
 	}

@@ -16,7 +16,7 @@ type Options struct {
 	Method  Method
 	Seed    string
 	Threads int // 0 for all cores
-	// MaxSweeps bounds the work of BP, of Reinforce over all its restarts and of Walk, and under Auto that of each
+	// MaxSweeps bounds the work of BP and of Reinforce over all their restarts, that of Walk, and under Auto that of each
 	// attempt. By default Reinforce and Walk go on until the context's deadline, if it has one.
 	MaxSweeps int
 	Tolerance float64 // of plain belief propagation, as in [bp.Options]
