@@ -92,6 +92,8 @@ func readBQM(s *scanner) (*File, error) {
 	rest := []io.Reader{bytes.NewReader(s.text[s.at:])}
 	if s.err == nil {
 		rest = append(rest, s.source)
+	} else if !errors.Is(s.err, io.EOF) {
+		return nil, s.errorAt(0, s.err)
 	}
 	text, err := files.ReadAll(io.MultiReader(rest...), maxBQMBytes)
 	if err != nil {
@@ -112,9 +114,6 @@ func readBQM(s *scanner) (*File, error) {
 	if err != nil {
 		return nil, s.errorAt(0, fmt.Errorf("%w: %w", ErrForeign, err))
 	}
-	if s.err != nil && !errors.Is(s.err, io.EOF) {
-		return nil, s.errorAt(0, s.err)
-	}
 	return file, nil
 }
 
@@ -122,6 +121,9 @@ func readBQM(s *scanner) (*File, error) {
 func (b *serialBQM) file() (*File, error) {
 	if b.Info.Rule.K() == 0 {
 		return nil, errors.New(`its "info" does not list the constraints`)
+	}
+	if b.Vartype != "BINARY" && b.Vartype != "SPIN" {
+		return nil, fmt.Errorf(`its "variable_type" is %.20q, not "BINARY" or "SPIN"`, b.Vartype)
 	}
 	for i := range b.Info.Constraints {
 		b.Info.Constraints[i]--
@@ -139,7 +141,7 @@ func (b *serialBQM) file() (*File, error) {
 }
 
 func (b *serialBQM) equals(m *model) bool {
-	if b.Vartype != m.vartype() || b.Offset != float64(m.constant()) || len(b.Labels) != m.variables ||
+	if b.Offset != float64(m.constant()) || len(b.Labels) != m.variables ||
 		len(b.Fields) != m.variables || len(b.Heads) != len(b.Weights) || len(b.Tails) != len(b.Weights) {
 		return false
 	}

@@ -91,6 +91,7 @@ func readText(r io.Reader, name string) (*File, error) {
 		first, ok = s.peek()
 	}
 	s.onComment = nil
+	start := string(s.ahead()[:min(len(s.ahead()), lookahead)])
 	switch {
 	case ok && first|0x20 == 'p':
 		s.marks = dimacsMarks
@@ -108,7 +109,7 @@ func readText(r io.Reader, name string) (*File, error) {
 	case first == '{':
 		return readBQM(s)
 	}
-	return nil, s.errorAt(s.line, unreadable(string(s.ahead())))
+	return nil, s.errorAt(s.line, unreadable(start))
 }
 
 // unreadable explains a file that starts with no header of ours.
@@ -118,6 +119,7 @@ func unreadable(start string) error {
 			return fmt.Errorf("%s files are not read back; give the instance as occ, cnf, xnf, opb or bqm", f)
 		}
 	}
-	return errors.New(`the header is missing: an instance starts with "p occ N M VECTOR", "p cnf VARIABLES CLAUSES" ` +
-		`or "* #variable= N #constraint= M"`)
+	line, _, _ := strings.Cut(start, "\n")
+	return fmt.Errorf(`the header is missing: found %.30q instead of "p occ N M VECTOR", "p cnf VARIABLES CLAUSES", `+
+		`"* #variable= N #constraint= M" or the { of a BQM`, strings.TrimSpace(line))
 }

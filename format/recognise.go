@@ -115,14 +115,15 @@ func (m *matcher) acceptAll(rows []row) int {
 func (rs *rowStream) choose(f Format, hint csp.Rule, guess func([]row) []csp.Rule) (best encoding) {
 	explained := func(e encoding) int {
 		m := newMatcher(e)
-		m.acceptAll(rs.start)
+		if m.acceptAll(rs.start) == sampleRows {
+			return sampleRows // the sample ends within a constraint, but the file need not
+		}
 		return m.m * len(e.rows)
 	}
 	most := 0
 	if hint.K() > 0 {
 		best = f.encode(hint)
-		if most = explained(best); most > 0 && len(rs.start) == sampleRows && most+len(best.rows) > sampleRows ||
-			most == len(rs.start) {
+		if most = explained(best); most == len(rs.start) {
 			return best
 		}
 	}

@@ -95,6 +95,13 @@ func TestCommentsAreNeitherNeededNorTrusted(t *testing.T) {
 	}
 }
 
+// The clauses of "at least 2 of 5" are also five constraints of "at least 1 of 4".
+func TestTheWidestRuleIsGuessed(t *testing.T) {
+	in := random(2, "001111", 50, 1000)
+	_, text, _ := strings.Cut(written(t, in, format.CNF, format.Options{}), "\n")
+	mustReadAs(t, text, in)
+}
+
 // planted returns a small instance with one of its solutions.
 func planted(rng *rand.Rand, rule csp.Rule, n, m int) (*csp.Instance, csp.Assignment) {
 	x := make(csp.Assignment, n)

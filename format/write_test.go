@@ -119,7 +119,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestSizeLimits(t *testing.T) {
-	for rule, want := range map[string]string{"2-in-4": "<nil>", "5-in-10": "the limit is 250 GB", "16-in-32": "auxiliary"} {
+	for rule, want := range map[string]string{"2-in-4": "<nil>", "5-in-10": "limit is 250 GB", "16-in-32": "auxiliary"} {
 		err := format.Check(csp.MustParseRule(rule), 100_000_000, 50_000_000, format.CNF, format.Options{})
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: %v", rule, err)

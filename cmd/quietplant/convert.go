@@ -120,9 +120,10 @@ func (c *convertFlags) summarise(
 		line += fmt.Sprintf(", %d auxiliary variables", auxiliary)
 	}
 	cmd.PrintErrln(line)
-	if f == format.BQM {
+	switch f {
+	case format.BQM:
 		cmd.PrintErrln("a solution has energy 0")
-	} else if f == format.COO {
+	case format.COO:
 		cmd.PrintErrf("a solution has energy %d\n", -format.Offset(in, c.format.options.Ising))
 	}
 	if key != nil {

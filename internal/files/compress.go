@@ -112,7 +112,7 @@ type decompressor struct {
 
 func (d decompressor) Read(p []byte) (int, error) {
 	n, err := d.plain.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // only the bare EOF is a clean end
 		err = damaged(d.extension, err)
 	}
 	return n, err

@@ -202,7 +202,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		text, err := unpack(data)
-		plain := len(data) == 0 || !strings.Contains("\x1f\xfd\x28\xef\xfe\xff", string(data[:1]))
+		plain := len(data) == 0 || !slices.Contains([]byte{0x1f, 0xfd, 0x28, 0xef, 0xfe, 0xff}, data[0])
 		if plain && (err != nil || !bytes.Equal(text, data)) {
 			t.Fatalf("plain text became %q: %v", text, err)
 		}
