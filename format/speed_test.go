@@ -36,6 +36,15 @@ func BenchmarkWrite(b *testing.B) {
 	}
 }
 
+func BenchmarkWriteSmall(b *testing.B) {
+	in := large(200)
+	for b.Loop() {
+		if err := format.Write(b.Context(), io.Discard, in, format.CNF, format.Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
 func BenchmarkRead(b *testing.B) {
 	in := large(500_000)
 	for _, f := range readable {

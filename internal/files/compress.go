@@ -20,8 +20,8 @@ import (
 const (
 	// maxWindow bounds the memory that a compressed file can ask for. It admits xz -9 and zstd --ultra -22.
 	maxWindow = 128 << 20
-	// xzDictionary is small because instances repeat only within a constraint: it is faster and packs better.
-	xzDictionary = 64 << 10
+	// Instances repeat only within a constraint, so small windows are faster and also pack better.
+	xzDictionary, zstdWindow = 4 << 10, 32 << 10
 )
 
 type codec struct {
@@ -47,7 +47,9 @@ var codecs = []codec{
 		func(r *bufio.Reader) (io.Reader, error) {
 			return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 		},
-		func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) },
+		func(w io.Writer) (io.WriteCloser, error) {
+			return zstd.NewWriter(w, zstd.WithWindowSize(zstdWindow), zstd.WithEncoderLevel(zstd.SpeedFastest))
+		},
 	},
 }
 
