@@ -90,6 +90,29 @@ func eachCensus(c *census, visit func()) {
 	classes(0)
 }
 
+// exactShares gives the law of the censuses with the degrees of c, and checks the asymptotic weights against it.
+func exactShares(t *testing.T, c *census) map[string]float64 {
+	var names []string
+	var pairs, weights []float64
+	eachCensus(c, func() {
+		count, weight := countPairs(c), math.Exp(c.lnWeight())
+		if (count == 0) != (weight == 0) {
+			t.Errorf("%v has %v pairs and the weight %v", c, count, weight)
+		}
+		names, pairs, weights = append(names, fmt.Sprint(c)), append(pairs, count), append(weights, weight)
+	})
+	floats.Scale(1/floats.Sum(pairs), pairs)
+	floats.Scale(1/floats.Sum(weights), weights)
+	if variation := floats.Distance(pairs, weights, 1) / 2; !(variation < 0.03) {
+		t.Errorf("%v: the weights are off by %v", c, variation)
+	}
+	shares := map[string]float64{}
+	for i, name := range names {
+		shares[name] = pairs[i]
+	}
+	return shares
+}
+
 // The chain is compared with an exact count of graphs, just above the sizes that are resampled.
 func TestCensusFollowsExactCounts(t *testing.T) {
 	for _, s := range []Spec{
@@ -102,24 +125,16 @@ func TestCensusFollowsExactCounts(t *testing.T) {
 			check(t, err)
 			return c
 		}
-		c, shares := fresh(), map[string]float64{}
-		eachCensus(c, func() {
-			pairs := countPairs(c)
-			if (pairs == 0) != math.IsInf(c.lnWeight(), -1) {
-				t.Errorf("%s: %v has %v pairs and the weight %v", s.name(), c, pairs, c.lnWeight())
-			}
-			shares[fmt.Sprint(c)] = pairs
-		})
+		shares := exactShares(t, fresh())
 		samples, drawn := scaled(500), map[string]float64{}
 		for i := range samples {
 			c := fresh()
 			c.equilibrate(newSource(fmt.Sprint(i), "chain"))
 			drawn[fmt.Sprint(c)]++
 		}
-		total := floats.Sum(slices.Collect(maps.Values(shares)))
 		counts, expected := []float64{0}, []float64{0} // the first cell pools the rare ones
 		for name, share := range shares {
-			if want := share / total * float64(samples); want >= 8 {
+			if want := share * float64(samples); want >= 8 {
 				counts, expected = append(counts, drawn[name]), append(expected, want)
 			} else {
 				counts[0], expected[0] = counts[0]+drawn[name], expected[0]+want
@@ -154,7 +169,8 @@ func TestCensusFluctuatesAtLargeN(t *testing.T) {
 func TestLogarithms(t *testing.T) {
 	for _, n := range []int{1, 7, 1023, 1024, 1500, 100_000} {
 		for _, k := range []int{0, 1, n / 5, n / 2, n - 1} {
-			if got, want := lnChoose(n, k), combin.LogGeneralizedBinomial(float64(n), float64(k)); math.Abs(got-want) > 1e-8 {
+			want := combin.LogGeneralizedBinomial(float64(n), float64(k))
+			if got := lnChoose(n, k); math.Abs(got-want) > 1e-8 {
 				t.Errorf("lnChoose(%d, %d) = %v, want %v", n, k, got, want)
 			}
 		}

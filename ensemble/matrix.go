@@ -42,10 +42,12 @@ func (m matrix) draw(w *work, listed []int32, side margins, n int) {
 			}
 		}
 	}
-	m.fillGreedily(listed)
-	// A row trades twice a sweep on average, and each trade about halves what it remembers of the start.
+	m.fillGreedily(listed, w.rng)
+	// A row trades twice a sweep on average. A trade between equals halves what they remember of the start, and a wide
+	// row among narrow ones forgets more slowly.
+	sweeps := (10 + bits.Len(uint(m.rows()))) * (side.maxWidth*m.rows() + side.legs) / (2 * side.legs)
 	marked := make([]bool, n)
-	for sweep := 0; sweep < 10+bits.Len(uint(m.rows())) && m.rows() > 1 && w.ctx.Err() == nil; sweep++ {
+	for ; sweeps > 0 && m.rows() > 1 && w.ctx.Err() == nil; sweeps-- {
 		for a := range m.rows() {
 			b := w.rng.below(m.rows() - 1)
 			if b >= a {
@@ -72,7 +74,8 @@ func (m matrix) deal(rng *source) bool {
 }
 
 // fillGreedily gives each row the variables with most legs left, which succeeds whenever anything does (Ryser).
-func (m matrix) fillGreedily(listed []int32) {
+// Ties fall at random, so that not even the start depends on the variables' numbers.
+func (m matrix) fillGreedily(listed []int32, rng *source) {
 	type column struct{ variable, left int32 }
 	var columns []column
 	for i, v := range listed {
@@ -81,9 +84,11 @@ func (m matrix) fillGreedily(listed []int32) {
 		}
 		columns[len(columns)-1].left++
 	}
-	slices.SortFunc(columns, func(c, d column) int {
-		return cmp.Or(cmp.Compare(d.left, c.left), cmp.Compare(c.variable, d.variable))
-	})
+	for i := range columns {
+		j := rng.below(i + 1)
+		columns[i], columns[j] = columns[j], columns[i]
+	}
+	slices.SortStableFunc(columns, func(c, d column) int { return cmp.Compare(d.left, c.left) })
 	for a := range m.rows() {
 		// Taking the last of the tied columns keeps the order.
 		row := m.row(a)

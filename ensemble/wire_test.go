@@ -3,8 +3,12 @@ package ensemble
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/quietplant/quietplant/csp"
 )
@@ -99,5 +103,32 @@ func TestJoinSortsEveryWidth(t *testing.T) {
 				t.Fatalf("K = %d: constraint %d is %v", k, a, legs[a*k:(a+1)*k])
 			}
 		}
+	}
+}
+
+// One wide row among rows of one leg is the slowest to forget the greedy start, which gives it the 30 variables of
+// degree 10. In the uniform law it takes each set of variables in proportion to the product of their degrees.
+func TestWideRowForgetsTheStart(t *testing.T) {
+	c := &census{k: 32, classes: []class{{9, [2]int{0, 10}}, {10, [2]int{0, 30}}}, sums: []int{1, 30}}
+	c.rows[1], c.rows[30] = 360, 1
+	var listed []int32
+	for v := range int32(40) {
+		listed = append(listed, slices.Repeat([]int32{v}, 9+digit(v >= 10))...)
+	}
+	var small, weights []float64
+	for j := range 11 {
+		small = append(small, float64(j))
+		weights = append(weights, float64(combin.Binomial(10, j)*combin.Binomial(30, j))*math.Pow(0.9, float64(j)))
+	}
+	w, samples := &work{t.Context(), "", 1, newSource("0", "wide")}, make([]float64, scaled(60))
+	for i := range samples {
+		m := newMatrix(c, append([]uint16{30}, slices.Repeat([]uint16{1}, 360)...), occupied, make([]int32, len(listed)))
+		m.draw(w, listed, c.margins(occupied), 40)
+		for _, v := range m.row(0) {
+			samples[i] += float64(digit(v < 10))
+		}
+	}
+	if p := meanIs(samples, stat.Mean(small, weights)); p < significance {
+		t.Errorf("p = %g", p)
 	}
 }
