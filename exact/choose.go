@@ -2,12 +2,14 @@ package exact
 
 import (
 	"context"
+	"math"
 	"math/big"
 
 	"github.com/quietplant/quietplant/csp"
 	"github.com/quietplant/quietplant/exact/internal/engine"
 	"github.com/quietplant/quietplant/exact/internal/lanes"
 	"github.com/quietplant/quietplant/exact/internal/lattice"
+	"github.com/quietplant/quietplant/exact/internal/linear"
 	"github.com/quietplant/quietplant/internal/kernel"
 )
 
@@ -21,42 +23,72 @@ const (
 	Elimination Method = "elimination"
 )
 
-// Cost is an estimate for a whole count.
-type Cost struct {
-	Method  Method  // the engine of the costliest part
-	Seconds float64 // on one thread of a 3 GHz core; good to a small factor, and possibly +Inf
-}
-
-// Estimate samples the search trees, which takes milliseconds for a short count and a few seconds at most.
-func Estimate(ctx context.Context, in *csp.Instance) (Cost, error) {
-	parts, _ := split(in)
-	total, largest := Cost{Method: Search}, 0.0
-	for _, p := range parts {
-		cost := choose(ctx, p.instance, 1).Cost
-		if total.Seconds += cost.Seconds; cost.Seconds > largest {
-			total.Method, largest = cost.Method, cost.Seconds
-		}
-	}
-	return total, ctx.Err()
-}
+// hopelessDimension is a number of free variables after elimination that no search gets through.
+const hopelessDimension = 200
 
 // plan is an engine that is ready to run.
 type plan struct {
-	Cost
-	engine engine.Engine
-	known  *big.Int // the count, if it needs no enumeration
+	method       Method
+	engine       engine.Engine
+	known        *big.Int // the count, if it needs no enumeration
+	setup, count float64  // estimated seconds, already spent and still to come
 }
 
 // choose returns the cheapest plan for a connected instance. It sets up no engine that costs more than the best so far.
 func choose(ctx context.Context, in *csp.Instance, threads int) plan {
-	search := lanes.New(in, kernel.Best())
-	best := plan{Cost: Cost{Search, search.Seconds(ctx)}, engine: search}
-	if 2*lattice.SetupSeconds(in) < best.Seconds {
-		if e, err := lattice.New(ctx, in, kernel.Best(), threads); err == nil {
-			if seconds := e.Seconds(ctx); seconds < best.Seconds {
-				best = plan{Cost: Cost{Lattice, seconds}, engine: e}
-			}
+	best := plan{count: math.Inf(1)}
+	consider := func(p plan) {
+		if p.engine != nil && (best.engine == nil || p.count < best.count) {
+			best = p
 		}
 	}
+	if nearlyLinear(in) {
+		if consider(eliminate(ctx, in, threads, math.Inf(1))); best.count <= best.setup {
+			return best
+		}
+	}
+	search := lanes.New(in, kernel.Best())
+	consider(plan{method: Search, engine: search, count: search.Seconds(ctx)})
+	consider(reduce(ctx, in, threads, best.count/2))
+	if !nearlyLinear(in) && in.N()-in.M() < hopelessDimension {
+		consider(eliminate(ctx, in, threads, best.count/4))
+	}
 	return best
+}
+
+// nearlyLinear reports whether the rule's equations should leave little or nothing to search.
+func nearlyLinear(in *csp.Instance) bool {
+	return in.Rule().Parity() || in.Rule().Modulus() != 1 && in.N() > 100 && in.N()-in.M() < 20
+}
+
+// eliminate returns no engine if setting it up would fail or take longer than the budget.
+func eliminate(ctx context.Context, in *csp.Instance, threads int, budget float64) plan {
+	setup := linear.SetupSeconds(in)
+	if setup >= budget {
+		return plan{}
+	}
+	space, err := linear.New(ctx, in, threads)
+	if err != nil {
+		return plan{}
+	}
+	p := plan{method: Elimination, engine: space, setup: setup, count: space.Seconds(ctx)}
+	if count, known := space.Count(); known {
+		p.known = count
+	} else if math.IsInf(p.count, 1) {
+		return plan{}
+	}
+	return p
+}
+
+// reduce is eliminate's twin for the lattice engine.
+func reduce(ctx context.Context, in *csp.Instance, threads int, budget float64) plan {
+	setup := lattice.SetupSeconds(in)
+	if setup >= budget {
+		return plan{}
+	}
+	search, err := lattice.New(ctx, in, kernel.Best(), threads)
+	if err != nil {
+		return plan{}
+	}
+	return plan{method: Lattice, engine: search, setup: setup, count: search.Seconds(ctx)}
 }

@@ -13,10 +13,10 @@ import (
 func countConnected(ctx context.Context, in *csp.Instance, options Options) (*big.Int, Method, error) {
 	p := choose(ctx, in, options.Threads)
 	if p.known != nil && (options.Visit == nil || p.known.Sign() == 0) {
-		return p.known, p.Method, nil
+		return p.known, p.method, nil
 	}
 	count, err := enumerate(ctx, p.engine, in.Rule().Symmetric(), options)
-	return count, p.Method, err
+	return count, p.method, err
 }
 
 // enumerate runs an engine until it ends or reaches the limit.

@@ -3,6 +3,7 @@ package exact
 import (
 	"bytes"
 	"flag"
+	"math"
 	"math/rand/v2"
 	"os/exec"
 	"regexp"
@@ -18,6 +19,7 @@ import (
 	"github.com/quietplant/quietplant/exact/internal/engine"
 	"github.com/quietplant/quietplant/exact/internal/lanes"
 	"github.com/quietplant/quietplant/exact/internal/lattice"
+	"github.com/quietplant/quietplant/exact/internal/linear"
 	"github.com/quietplant/quietplant/format"
 	"github.com/quietplant/quietplant/internal/kernel"
 	"github.com/quietplant/quietplant/internal/random"
@@ -121,6 +123,15 @@ func engines(t *testing.T, in *csp.Instance) map[string]engine.Engine {
 				t.Fatal(err)
 			}
 			all["lattice "+kind.String()] = e
+		}
+	}
+	if in.Rule().Modulus() != 1 {
+		space, err := linear.New(t.Context(), in, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !math.IsInf(space.Seconds(t.Context()), 1) {
+			all["elimination"] = space
 		}
 	}
 	return all
