@@ -17,7 +17,8 @@ import (
 func init() { register[BP]() }
 
 // BP runs belief propagation. Its columns are "success", the share of runs that end at the planted solution;
-// "overlap" with it; "converged"; the mean of the "sweeps" that were run; and "median_sweeps" to converge.
+// "overlap" with it; "converged"; "uniform", the share that end with almost all messages equal; the mean of the
+// "sweeps" that were run; and "median_sweeps" to converge.
 // In the random ensemble, success is ending at any solution, and there is no overlap.
 type BP struct {
 	Start     string  `json:"start"`      // "random", the default, or "planted"
@@ -91,6 +92,7 @@ func (m *BP) run(ctx context.Context, t trial) (journal.Result, error) {
 		result.Outcome = outOfBudget
 	}
 	result.Values["converged"], result.Values["sweeps"] = bit(end.Converged), float64(end.Sweeps)
+	result.Values["uniform"] = bit(end.Uniform())
 	if t.Random {
 		result.Values["success"] = bit(csp.Check(in, end.Assignment()) == nil)
 		return result, nil
@@ -110,6 +112,7 @@ func (m *BP) quantities(spec Spec) []quantity {
 	capped := fmt.Sprintf("mean sweeps of a run (at most %d)", m.MaxSweeps)
 	return append(all,
 		quantity{name: "converged", estimate: share("converged")},
+		quantity{name: "uniform", estimate: share("uniform")},
 		quantity{name: "sweeps", label: capped, estimate: mean("sweeps", 0, float64(m.MaxSweeps))},
 		quantity{name: "median_sweeps", estimate: median("sweeps")},
 		seconds(""))

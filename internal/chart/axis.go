@@ -1,13 +1,11 @@
 package chart
 
 import (
-	"image/color"
 	"math"
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg"
 )
 
 // shows reports whether the axis has a place for the value.
@@ -41,20 +39,39 @@ func (a Axis) fit(values []float64) Axis {
 	return a
 }
 
-func (a Axis) apply(to *plot.Axis) {
-	to.Min, to.Max, to.Padding = a.Min, a.Max, 0
-	to.Color, to.Width = color.Transparent, 0 // the frame stands in for the axis line
-	to.Label.Text, to.Label.Padding = a.Label, 4
-	to.Label.TextStyle = textStyle(11, draw.XCenter, draw.YBottom)
-	to.Tick.Label = textStyle(9.5, to.Tick.Label.XAlign, to.Tick.Label.YAlign)
-	to.Tick.Length, to.Tick.Marker = 4, plot.TickerFunc(linearTicks)
+// scale maps the axis's range onto a stretch of the page.
+func (a Axis) scale(from, to vg.Length) func(float64) vg.Length {
+	place := func(v float64) float64 { return v }
 	if a.Log {
-		to.Scale, to.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
+		place = math.Log
+	}
+	return func(v float64) vg.Length {
+		return from + (to-from)*vg.Length((place(v)-place(a.Min))/(place(a.Max)-place(a.Min)))
 	}
 }
 
+// tick is a minor one if it has no label.
+type tick struct {
+	value float64
+	label string
+}
+
+func (t tick) length() vg.Length {
+	if t.label == "" {
+		return tickLength / 2
+	}
+	return tickLength
+}
+
+func (a Axis) ticks() []tick {
+	if a.Log {
+		return logTicks(a.Min, a.Max)
+	}
+	return linearTicks(a.Min, a.Max)
+}
+
 // linearTicks labels four to eight multiples of 1, 2 or 5 times a power of ten.
-func linearTicks(low, high float64) []plot.Tick {
+func linearTicks(low, high float64) []tick {
 	exponent := math.Floor(math.Log10((high - low) / 8))
 	var step float64
 	for _, multiple := range []float64{1, 2, 5, 10} {
@@ -63,34 +80,34 @@ func linearTicks(low, high float64) []plot.Tick {
 		}
 	}
 	decimals := max(0, -int(math.Floor(math.Log10(step)+1e-9)))
-	var ticks []plot.Tick
+	var ticks []tick
 	for i := int(math.Ceil(low/step - 1e-9)); float64(i) <= high/step+1e-9; i++ {
 		value := float64(i) * step
 		label := strconv.FormatFloat(value, 'f', decimals, 64)
 		if len(label) > 8 {
 			label = strconv.FormatFloat(value, 'g', 6, 64)
 		}
-		ticks = append(ticks, plot.Tick{Value: min(max(value, low), high), Label: strings.ReplaceAll(label, "-", "−")})
+		ticks = append(ticks, tick{min(max(value, low), high), strings.ReplaceAll(label, "-", "−")})
 	}
 	return ticks
 }
 
 // logTicks labels powers of ten, and their doubles and fivefolds if there is room.
-func logTicks(low, high float64) []plot.Tick {
+func logTicks(low, high float64) []tick {
 	decades := math.Log10(high) - math.Log10(low)
 	if decades < 1 {
 		return linearTicks(low, high)
 	}
 	every := int(decades/8) + 1
-	var ticks []plot.Tick
+	var ticks []tick
 	for exponent := int(math.Floor(math.Log10(low))); math.Pow10(exponent) <= high; exponent++ {
 		for multiple := 1; multiple < 10 && (multiple == 1 || decades < 8); multiple++ {
-			tick := plot.Tick{Value: float64(multiple) * math.Pow10(exponent)}
+			t := tick{value: float64(multiple) * math.Pow10(exponent)}
 			if multiple == 1 && exponent%every == 0 || decades < 2.5 && (multiple == 2 || multiple == 5) {
-				tick.Label = strings.ReplaceAll(strconv.FormatFloat(tick.Value, 'g', 6, 64), "-", "−")
+				t.label = strings.ReplaceAll(strconv.FormatFloat(t.value, 'g', 6, 64), "-", "−")
 			}
-			if tick.Value >= low && tick.Value <= high {
-				ticks = append(ticks, tick)
+			if t.value >= low && t.value <= high {
+				ticks = append(ticks, t)
 			}
 		}
 	}

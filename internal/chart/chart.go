@@ -42,10 +42,11 @@ type Axis struct {
 
 // Series is one curve. Points that an axis cannot show (NaN, infinite, not positive on a log axis) leave a gap.
 type Series struct {
-	Name   string // for the legend; may be empty
-	Points []Point
-	Style  Style
-	Colour Colour
+	Name     string // for the legend; may be empty
+	Points   []Point
+	Style    Style
+	Colour   Colour
+	Unlisted bool // left out of the legend, whose entries can then come from series with no points
 }
 
 // Point has an error bar from Low to High, if these differ.

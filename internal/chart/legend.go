@@ -41,6 +41,9 @@ func newLegend(p Panel, width vg.Length) legend {
 		rows[len(rows)-1], room, names = append(rows[len(rows)-1], e), room-e.width(), append(names, e.name)
 	}
 	for i, s := range p.Series {
+		if s.Unlisted {
+			continue
+		}
 		add(legendEntry{s.Name, func(c draw.Canvas) {
 			s.coloured(i).stroke(c, []vg.Point{{X: c.Min.X, Y: c.Center().Y}, {X: c.Max.X, Y: c.Center().Y}})
 			s.coloured(i).mark(c, []vg.Point{c.Center()})

@@ -3,11 +3,17 @@ package chart
 import (
 	"cmp"
 	"image/color"
+	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+)
+
+const (
+	tickLength  = 4
+	labelHeight = 16 // of an axis's label, or of the numbers under the frame
 )
 
 // headHeight is the room above the frame for the title and the labels of marks.
@@ -39,34 +45,45 @@ func (p Panel) draw(c draw.Canvas, headHeight, legendHeight vg.Length) {
 		xs = append(xs, mark.X)
 	}
 	p.X, p.Y = p.X.fit(xs), p.Y.fit(ys)
-	axes := plot.New()
-	axes.BackgroundColor = nil
-	p.X.apply(&axes.X)
-	p.Y.apply(&axes.Y)
-	axes.Add(contents{p})
-	c.Max.Y += c.Max.Y - axes.DataCanvas(c).Max.Y // a tick label at the top must not lower the frame
-	axes.Draw(c)
-	frame := axes.DataCanvas(c)
-	c.FillText(textStyle(11, draw.XCenter, draw.YTop), vg.Point{X: frame.Center().X, Y: top}, p.Title)
+	var numbersWidth vg.Length
+	for _, t := range p.Y.ticks() {
+		numbersWidth = max(numbersWidth, numberStyle(0, 0).Width(t.label))
+	}
+	frame := draw.Crop(c, labelHeight+numbersWidth+2*tickLength, 0, 2*labelHeight, 0)
+	centre := frame.Center()
+	label := func(words string, at vg.Point, room vg.Length, rotation float64) {
+		style := textStyle(11, draw.XCenter, draw.YTop)
+		style.Font.Size, style.Rotation = style.Font.Size*min(1, room/style.Width(words)), rotation
+		c.FillText(style, at, words)
+	}
+	label(p.Title, vg.Point{X: centre.X, Y: top}, frame.Size().X, 0)
+	label(p.X.Label, vg.Point{X: centre.X, Y: c.Min.Y + labelHeight - 2}, frame.Size().X, 0)
+	label(p.Y.Label, vg.Point{X: c.Min.X, Y: centre.Y}, frame.Size().Y+margin, math.Pi/2)
+	p.drawContents(frame)
 }
 
-// contents draws what lies inside a panel's frame.
-type contents struct{ Panel }
+func numberStyle(x text.XAlignment, y text.YAlignment) text.Style { return textStyle(9.5, x, y) }
 
-func (p contents) Plot(c draw.Canvas, axes *plot.Plot) {
-	x, y := axes.Transforms(&c)
+func (p Panel) drawContents(c draw.Canvas) {
+	x, y := p.X.scale(c.Min.X, c.Max.X), p.Y.scale(c.Min.Y, c.Max.Y)
 	for _, band := range p.Bands {
 		if from, to := max(band.From, p.X.Min), min(band.To, p.X.Max); from < to {
 			c.FillPolygon(band.Colour.pale(), corners(x(from), c.Min.Y, x(to), c.Max.Y))
 		}
 	}
-	for _, tick := range axes.Y.Tick.Marker.Ticks(p.Y.Min, p.Y.Max) {
-		grid := draw.LineStyle{Color: color.Gray{Y: 222}, Width: 0.3}
-		if tick.Value == 0 {
-			grid = draw.LineStyle{Color: color.Gray{Y: 130}, Width: 0.5}
-		}
-		if tick.Value == 0 || tick.Label != "" && len(p.Bands) == 0 {
-			c.StrokeLine2(grid, c.Min.X, y(tick.Value), c.Max.X, y(tick.Value))
+	ink := draw.LineStyle{Color: color.Black, Width: 0.5}
+	for _, t := range p.X.ticks() {
+		c.StrokeLine2(ink, x(t.value), c.Min.Y, x(t.value), c.Min.Y-t.length())
+		c.FillText(numberStyle(draw.XCenter, draw.YTop), vg.Point{X: x(t.value), Y: c.Min.Y - tickLength}, t.label)
+	}
+	for _, t := range p.Y.ticks() {
+		at := y(t.value)
+		c.StrokeLine2(ink, c.Min.X, at, c.Min.X-t.length(), at)
+		c.FillText(numberStyle(draw.XRight, draw.YCenter), vg.Point{X: c.Min.X - tickLength - 2, Y: at + 1}, t.label)
+		if t.value == 0 {
+			c.StrokeLine2(draw.LineStyle{Color: color.Gray{Y: 130}, Width: 0.5}, c.Min.X, at, c.Max.X, at)
+		} else if t.label != "" && len(p.Bands) == 0 {
+			c.StrokeLine2(draw.LineStyle{Color: color.Gray{Y: 222}, Width: 0.3}, c.Min.X, at, c.Max.X, at)
 		}
 	}
 	p.drawMarks(c, x)
@@ -74,7 +91,7 @@ func (p contents) Plot(c draw.Canvas, axes *plot.Plot) {
 		p.drawSeries(c, s.coloured(i), x, y)
 	}
 	frame := corners(c.Min.X, c.Min.Y, c.Max.X, c.Max.Y)
-	c.StrokeLines(axes.X.Tick.LineStyle, append(frame, frame[0]))
+	c.StrokeLines(ink, append(frame, frame[0]))
 }
 
 func corners(left, bottom, right, top vg.Length) []vg.Point {
@@ -82,7 +99,7 @@ func corners(left, bottom, right, top vg.Length) []vg.Point {
 }
 
 // drawMarks puts each label over its line, or as far right of it as the label before requires.
-func (p contents) drawMarks(c draw.Canvas, x func(float64) vg.Length) {
+func (p Panel) drawMarks(c draw.Canvas, x func(float64) vg.Length) {
 	line := draw.LineStyle{Color: color.Gray{Y: 70}, Width: 0.6, Dashes: []vg.Length{1.5, 2}}
 	style, free := textStyle(10, draw.XLeft, draw.YBottom), vg.Length(0)
 	for _, mark := range slices.SortedStableFunc(slices.Values(p.Marks), func(a, b Mark) int {
@@ -98,7 +115,7 @@ func (p contents) drawMarks(c draw.Canvas, x func(float64) vg.Length) {
 	}
 }
 
-func (p contents) drawSeries(c draw.Canvas, s Series, x, y func(float64) vg.Length) {
+func (p Panel) drawSeries(c draw.Canvas, s Series, x, y func(float64) vg.Length) {
 	pieces := [][]vg.Point{nil}
 	for _, point := range s.Points {
 		if !p.X.shows(point.X) || !p.Y.shows(point.Y) {

@@ -4,21 +4,26 @@ import (
 	"image/color"
 	"math"
 	"regexp"
+	"sync"
 
 	xfont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/font/liberation"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 )
 
+// loadFonts keeps the fonts out of the program's start-up.
+var loadFonts = sync.OnceValue(func() typesetter {
+	fonts := text.Plain{Fonts: font.NewCache(liberation.Collection())}
+	return typesetter{fonts, regexp.MustCompile(`\b([A-Za-z])_([A-Za-z0-9]+)`)}
+})
+
 func textStyle(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style {
-	return text.Style{
-		Color: color.Black, Font: font.From(plot.DefaultFont, size), XAlign: x, YAlign: y,
-		Handler: typesetter{text.Plain{Fonts: font.DefaultCache}, regexp.MustCompile(`\b([A-Za-z])_([A-Za-z0-9]+)`)},
-	}
+	serif := font.Font{Typeface: "Liberation", Variant: "Serif", Size: size}
+	return text.Style{Color: color.Black, Font: serif, XAlign: x, YAlign: y, Handler: loadFonts()}
 }
 
 // typesetter sets one line of text, in which "l_d" is an italic letter with a subscript.
