@@ -23,7 +23,10 @@ func spec(rule string, n int, degrees string) ensemble.Spec {
 }
 
 func TestCertifiedMeansUnique(t *testing.T) {
-	redrawn := 0
+	redrawn, seeds := 0, 8
+	if testing.Short() {
+		seeds = 2
+	}
 	for _, c := range []struct {
 		spec      ensemble.Spec
 		solutions int
@@ -31,7 +34,7 @@ func TestCertifiedMeansUnique(t *testing.T) {
 		{spec("2-in-4", 12, "3"), 2}, {spec("2-in-4", 13, "poisson:2.8"), 2}, {spec("1-in-3", 12, "3"), 1},
 		{spec("01001010", 14, "5"), 1}, {spec("odd-in-3", 12, "3"), 1},
 	} {
-		for seed := range 8 {
+		for seed := range seeds {
 			result, err := Generate(t.Context(), c.spec, fmt.Sprint(seed), Options{Threads: 1 + seed%2})
 			if err != nil {
 				t.Fatal(c.spec, err)
@@ -70,7 +73,8 @@ func TestFailures(t *testing.T) {
 		{spec("2-in-4", 400, "2"), ErrHopeless},
 		{spec("2-in-4", 8, "1"), ErrOutOfTries},
 	} {
-		if result, err := Generate(t.Context(), c.spec, "0", Options{Tries: 5}); !errors.Is(err, c.want) || result.Key != nil {
+		result, err := Generate(t.Context(), c.spec, "0", Options{Tries: 5})
+		if !errors.Is(err, c.want) || result.Key != nil {
 			t.Errorf("%v: got %v, want %v", c.spec, err, c.want)
 		}
 	}
@@ -95,6 +99,9 @@ func TestCountMustFindThePlantedSolution(t *testing.T) {
 }
 
 func TestLargestNFitsItsTime(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many estimates")
+	}
 	const seconds = 0.05
 	s := spec("2-in-4", 100_000, "3")
 	n, err := LargestN(t.Context(), s, seconds)

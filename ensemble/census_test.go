@@ -115,6 +115,9 @@ func exactShares(t *testing.T, c *census) map[string]float64 {
 
 // The chain is compared with an exact count of graphs, just above the sizes that are resampled.
 func TestCensusFollowsExactCounts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the exact counts are slow")
+	}
 	for _, s := range []Spec{
 		spec("0010100", 21, "4"), spec("0010100", 21, "6"), spec("01001010", 21, "3"), spec("10100", 22, "2"),
 		spec("2-in-4", 21, "poisson:3"), spec("odd-in-4", 21, "2:0.6,3:0.3,7:0.1"), spec("0110", 21, "5"),
@@ -126,7 +129,7 @@ func TestCensusFollowsExactCounts(t *testing.T) {
 			return c
 		}
 		shares := exactShares(t, fresh())
-		samples, drawn := scaled(500), map[string]float64{}
+		samples, drawn := 500, map[string]float64{}
 		for i := range samples {
 			c := fresh()
 			c.equilibrate(newSource(fmt.Sprint(i), "chain"))

@@ -81,7 +81,7 @@ func (s Spec) drawCensus(tries int, rng *source) (*census, error) {
 		return nil, err
 	}
 	if s.N > s.maxN() {
-		return nil, fmt.Errorf("N = %d is past the limit of %d at this degree (%d variables, %d edges)",
+		return nil, fmt.Errorf("%d variables are past the limit of %d at this degree (%d variables, %d edges)",
 			s.N, s.maxN(), csp.MaxN, csp.MaxEdges)
 	}
 	c, ok := l.drawCensus(s.N, tries, rng)

@@ -177,11 +177,13 @@ func (g *generateCommand) chooseOutput() (err error) {
 	if !g.batch {
 		return g.place(0).Check(g.force)
 	}
+	if _, err := os.Stat(g.path); errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
 	for i := range g.count {
+		// A subfolder that is yet to be made is no fault.
 		if err := g.place(i).Check(g.force); errors.Is(err, os.ErrExist) {
 			return err
-		} else if err != nil {
-			break // the folder is yet to be made
 		}
 	}
 	return nil
