@@ -11,7 +11,7 @@ func readBits(p *parser) error {
 	wrapped, first := p.isWrapped(), 0
 	for number, line := range p.lines() {
 		if !p.isRow(line) {
-			if err := p.checkHeading(number, line); err != nil {
+			if err := p.checkSkipped(number, line); err != nil {
 				return err
 			}
 			continue
@@ -64,14 +64,21 @@ func (p *parser) isRow(line string) bool {
 	}
 }
 
-// checkHeading refuses a table whose columns are named in another order than the one in which they are read.
-func (p *parser) checkHeading(number int, line string) error {
-	column := 0
+// checkSkipped refuses a line that cannot be passed over as a log: a heading that names the columns in another order,
+// or a sample whose first value is spoilt, without which the success rate would be wrong.
+func (p *parser) checkSkipped(lineNumber int, line string) error {
+	columns, values := 0, 0
 	for word := range fields(line) {
-		column++
-		if variable, isName := variableName(word); isName && variable != column {
-			return p.errorAt(number, "column %d is headed %s; the columns must be x1, x2 and so on", column, word)
+		columns++
+		if variable, isName := variableName(word); isName && variable != columns {
+			return p.errorAt(lineNumber, "column %d is headed %s; the columns must be x1, x2 and so on", columns, word)
 		}
+		if value, ok := number(word); ok && (value == 0 || value == 1 || value == -1) {
+			values++
+		}
+	}
+	if values == columns-1 && values > 1 && slices.Contains(p.widths, columns) {
+		return new(row).read(p, lineNumber, line)
 	}
 	return nil
 }

@@ -88,7 +88,7 @@ func taggedForm(line string) Form {
 	switch first, rest := field(line); {
 	case first == "v" && (rest == "" || startsWithLiteral(rest)):
 		return Competition
-	case strings.Contains(line, `"sampleset"`) || strings.Contains(line, `"solution"`):
+	case strings.Contains(line, `"sample_data"`) || strings.Contains(line, `"solution"`):
 		return JSON
 	case line[0] == '(' && smtPair.MatchString(line):
 		return SMT

@@ -31,7 +31,7 @@ func verify(tb testing.TB, p *answer.Problem, text string) *answer.Report {
 	return report
 }
 
-const sampleSet = `{"type": "SampleSet", "vectors": {"num_occurrences": {"data": [1]}}, `
+const sampleSet = `{"type": "SampleSet", "sample_data": {}, "vectors": {"num_occurrences": {"data": [1]}}, `
 
 var valid = map[answer.Form][]string{
 	answer.Competition: {
@@ -42,7 +42,9 @@ var valid = map[answer.Form][]string{
 		"12 34\nv -x1 x2 x3\nv -x4 ~x5\ns OPTIMUM FOUND\n",
 		"s SATISFIABLE\nv -1 2 3 -4 -5 0\ns UNSATISFIABLE\n",
 	},
-	answer.Literals: {"SAT\n-1 2 3 -4 -5 0\n", "-1 2\n3 -4 -5 6\n0\n", "| 1 0 |\nrestarts : 1\nSATISFIABLE\nSAT\n-1\n2 3 -4 -5 0\n"},
+	answer.Literals: {
+		"SAT\n-1 2 3 -4 -5 0\n", "-1 2\n3 -4 -5 6\n0\n", "| 1 0 |\nrestarts : 1\nSATISFIABLE\nSAT\n-1\n2 3 -4 -5 0\n",
+	},
 	answer.Values: {
 		"Optimal - objective value 0.0\n  1 x2  1  0\n  2 x3  0.9999999  0\n",
 		"solution status: optimal solution found\nobjective value: 0\nx2 1 (obj:0)\nx3 1 (obj:0)\n",
@@ -95,7 +97,7 @@ var notValid = []struct {
 	verdict answer.Verdict
 	reason  string
 }{
-	{"", answer.NoAnswer, "a.txt holds no model"},
+	{"", answer.NoAnswer, "a.txt is empty"},
 	{"s SATISFIABLE\nv\nv 0\n", answer.NoAnswer, "although the solver claims"},
 	{"s UNKNOWN\n", answer.NoAnswer, "gave up"},
 	{"Objective value: 0.000\n", answer.NoAnswer, "holds no model"},
@@ -137,6 +139,7 @@ func TestUnreadableAnswersNameTheLine(t *testing.T) {
 	p := answer.NewProblem(small(t))
 	for text, want := range map[string]string{
 		"c\nv -1 2 three 0\n":                    `a.txt:2: "three" is not a literal`,
+		"0 1 1 0 0 0\nNaN 1 1 0 0 0\n":           `a.txt:2: "nan" is neither`,
 		"v 99999999999 0\n":                      "out of range",
 		"011000\n0 1 1 0 0 2.5\n":                `a.txt:2: "2.5" is neither a bit nor a spin`,
 		"0 1 1 0 0 0\n-1 1 1 -1 -1 1\n":          "a.txt:2: both 0 and -1",

@@ -55,7 +55,7 @@ func readJSON(p *parser) error {
 }
 
 func (d *document) read(p *parser, line int) error {
-	if d.Type != "sampleset" {
+	if d.Samples.Data == nil && d.Type != "sampleset" {
 		if d.Solution != nil {
 			p.setRow(line, d.Solution)
 		}

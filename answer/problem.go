@@ -60,17 +60,20 @@ func Load(path string) (*Problem, error) {
 	if twin, ok := errors.AsType[*format.TwinError](err); ok {
 		return fromFile(twin.Plain, twin.Excluded, open, name)
 	}
-	if errors.Is(err, format.ErrForeign) {
-		c, clauseErr := readWith(open, name, readClauses)
-		if errors.Is(clauseErr, errNotDIMACS) {
-			return nil, err
-		}
-		return fromClauses(c), clauseErr
+	if err == nil {
+		return fromFile(file, nil, open, name)
 	}
-	if err != nil {
+	if !errors.Is(err, format.ErrForeign) {
 		return nil, err
 	}
-	return fromFile(file, nil, open, name)
+	c, clauseErr := readWith(open, name, readClauses)
+	if errors.Is(clauseErr, errNotDIMACS) {
+		return nil, err
+	}
+	if clauseErr != nil {
+		return nil, clauseErr
+	}
+	return fromClauses(c), nil
 }
 
 type opener func() (io.ReadCloser, error)
@@ -113,9 +116,6 @@ func fromFile(file *format.File, excluded []csp.Assignment, open opener, name st
 }
 
 func fromClauses(c *clauses) *Problem {
-	if c == nil {
-		return nil
-	}
 	p := &Problem{clauses: c, own: c.highest, total: c.highest, used: make([]bool, c.highest), widths: []int{c.declared}}
 	for _, literal := range c.literals {
 		p.use(int(max(literal, -literal)) - 1)

@@ -58,5 +58,6 @@ func (r *Report) SuccessRate() Estimate {
 // It is +Inf without a success, and then only the low end of its interval says anything.
 func (r *Report) TTS99(perSample float64) Estimate {
 	rate := r.SuccessRate()
-	return Estimate{stats.TTS99(perSample, rate.Value), stats.TTS99(perSample, rate.High), stats.TTS99(perSample, rate.Low)}
+	at := func(rate float64) float64 { return stats.TTS99(perSample, rate) }
+	return Estimate{at(rate.Value), at(rate.High), at(rate.Low)}
 }

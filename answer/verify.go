@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/quietplant/quietplant/csp"
 	"github.com/quietplant/quietplant/internal/files"
@@ -153,6 +154,8 @@ func (t *tally) conclude() *Report {
 		r.Verdict, r.Reason = Invalid, r.FirstFailure
 	case r.Samples > 1:
 		r.Verdict, r.Reason = Invalid, fmt.Sprintf("none of the %d samples is a solution", r.Samples)
+	case strings.TrimSpace(t.text) == "":
+		r.Verdict, r.Reason = NoAnswer, t.name+" is empty"
 	default:
 		r.Verdict, r.Reason = NoAnswer, t.name+" holds no model"+map[Claim]string{
 			"":                " in a form that quietplant reads",

@@ -41,7 +41,17 @@ The exit code is 0 if the answer holds a solution, or says rightly that there is
   cadical hard.cnf | quietplant verify hard.cnf -
   quietplant verify hard.bqm.json samples.json --key hard.bqm.json.key --time-per-sample 20us`,
 		Args: operands("FILE", "ANSWER"),
-		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0], args[1]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			// Nothing is written but the verdict, so Ctrl-C need not wait for a pipe that stays silent.
+			done := make(chan error, 1)
+			go func() { done <- f.run(cmd, args[0], args[1]) }()
+			select {
+			case err := <-done:
+				return err
+			case <-cmd.Context().Done():
+				return cmd.Context().Err()
+			}
+		},
 	}
 	cmd.Flags().StringVar(&f.key, "key", "", "report the overlap with the planted solution in this `file`")
 	cmd.Flags().Func("answer-format", "read the answer in this `form`: "+answer.Forms()+" (default auto)",
