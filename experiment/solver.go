@@ -12,6 +12,7 @@ import (
 
 	"github.com/quietplant/quietplant/format"
 	"github.com/quietplant/quietplant/internal/attempt"
+	"github.com/quietplant/quietplant/internal/calibrate"
 	"github.com/quietplant/quietplant/internal/journal"
 )
 
@@ -112,7 +113,7 @@ func (m *Solver) run(ctx context.Context, t trial) (journal.Result, error) {
 
 // answersAtAll tries a tiny instance of the trial's family.
 func answersAtAll(ctx context.Context, solver attempt.Solver, t trial) bool {
-	t.N = attempt.TinySize(t.Spec)
+	t.N = calibrate.For(t.Spec).Smallest
 	in, key, err := t.instance(ctx)
 	if err != nil {
 		return true

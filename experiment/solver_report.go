@@ -75,6 +75,7 @@ func ttsQuantile(p float64) func(*sample) Estimate {
 	}
 }
 
+//nolint:unparam // the interface of all measures has the error
 func (m *Solver) report(s *Summary, out *reportFolder) error {
 	out.table("solvers.csv", func(yield func([]string) bool) { m.totalLines(s, yield) })
 	out.table("failures.csv", func(yield func([]string) bool) { failureLines(s, yield) })
@@ -149,6 +150,26 @@ func growthCells(sizes []float64, samples [][]float64) []string {
 		numberCell(fit.Slope), numberCell(interval.Low), numberCell(interval.High), numberCell(fit.Intercept),
 		numberCell(doubling),
 	}
+}
+
+// SolverFailures says, a line each, how often each solver of the [Solver] measure was wrong or crashed.
+func (s *Summary) SolverFailures() []string {
+	var lines []string
+	_, commands := variantsOf(s.Spec.Measure)
+	for _, command := range commands {
+		for _, failure := range attempt.Failures() {
+			count := 0
+			for _, row := range s.Rows {
+				if row.Variant == command {
+					count += row.sample.count(string(failure))
+				}
+			}
+			if count > 0 {
+				lines = append(lines, fmt.Sprintf("%d runs of %q ended in %s; see failures.csv", count, command, failure))
+			}
+		}
+	}
+	return lines
 }
 
 // failureLines yields failures.csv, with the command that makes each instance again.

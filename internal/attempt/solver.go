@@ -15,7 +15,6 @@ import (
 
 	"github.com/quietplant/quietplant/answer"
 	"github.com/quietplant/quietplant/csp"
-	"github.com/quietplant/quietplant/ensemble"
 	"github.com/quietplant/quietplant/format"
 	"github.com/quietplant/quietplant/internal/runner"
 )
@@ -111,11 +110,4 @@ func settle(ctx context.Context, problem *answer.Problem, report *answer.Report,
 		return err
 	}
 	return ctx.Err()
-}
-
-// TinySize is a possible size of the ensemble that any working solver settles at once, or 0 if it has no sizes.
-func TinySize(spec ensemble.Spec) int {
-	spec.N = max(20, 2*spec.Rule.K())
-	_, above := spec.Nearest()
-	return above
 }

@@ -73,7 +73,8 @@ func TestRealSolvers(t *testing.T) {
 	}
 	degrees, _ := theory.Regular(3)
 	draw := func(rule string, n int) (*csp.Instance, csp.Assignment) {
-		in, key, err := ensemble.Generate(t.Context(), ensemble.Spec{Rule: csp.MustParseRule(rule), N: n, Degrees: degrees}, "s", 1)
+		spec := ensemble.Spec{Rule: csp.MustParseRule(rule), N: n, Degrees: degrees}
+		in, key, err := ensemble.Generate(t.Context(), spec, "s", 1)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -95,9 +95,6 @@ func (s *Search) Size(seconds float64) int {
 	return s.Nearest(max(min(wanted, reach), float64(s.Smallest)))
 }
 
-// Median is the fitted median time at a size near the target's. There must be a timing.
-func (s *Search) Median(n int) float64 { return s.startUp + math.Exp(s.fit(s.Target).At(float64(n))) }
-
 // Doubling is the fitted number of variables that doubles the time, near the target. There must be a timing.
 func (s *Search) Doubling() float64 { return math.Ln2 / s.fit(s.Target).Slope }
 

@@ -18,8 +18,9 @@ type simulated struct {
 	noise           func(*rand.Rand) float64
 }
 
-func doubling(every, at, seconds float64) func(float64) float64 {
-	return func(n float64) float64 { return seconds * math.Exp2((n-at)/every) }
+// doubling takes 7 s at the given size.
+func doubling(every, at float64) func(float64) float64 {
+	return func(n float64) float64 { return 7 * math.Exp2((n-at)/every) }
 }
 
 func exponential(rng *rand.Rand) float64 { return rng.ExpFloat64() / math.Ln2 }
@@ -27,13 +28,13 @@ func logNormal(rng *rand.Rand) float64   { return math.Exp(1.2 * rng.NormFloat64
 func steady(rng *rand.Rand) float64      { return math.Exp(0.05 * rng.NormFloat64()) }
 
 var solvers = []simulated{
-	{"clause learning", 5, 0.003, 4, doubling(13, 220, 7), exponential},
-	{"steep", 60, 0.003, 6, doubling(6, 125, 7), logNormal},
-	{"shallow", 5, 0.003, 1, doubling(150, 2000, 7), exponential},
-	{"short target", 0.3, 0.003, 4, doubling(13, 220, 7), exponential},
-	{"long target", 3600, 0.003, 4, doubling(13, 220, 7), exponential},
-	{"slow start", 2, 0.5, 4, doubling(13, 220, 7), exponential},
-	{"cubic", 5, 0.003, 6, func(n float64) float64 { return math.Pow(n/5000, 3) }, steady},
+	{"clause learning", 5, 0.003, 4, doubling(13, 220), exponential},
+	{"steep", 60, 0.003, 6, doubling(6, 125), logNormal},
+	{"shallow", 5, 0.003, 1, doubling(150, 2000), exponential},
+	{"short target", 0.3, 0.003, 4, doubling(13, 220), exponential},
+	{"long target", 3600, 0.003, 4, doubling(13, 220), exponential},
+	{"slow start", 2, 0.5, 4, doubling(13, 220), exponential},
+	{"cubic", 5, 0.003, 6, func(n float64) float64 { return n * n * n / 1e11 }, steady},
 	{"linear", 2, 0.003, 4, func(n float64) float64 { return n / 100_000 }, steady},
 }
 
@@ -98,13 +99,13 @@ func TestSuitesMeetTheirTargetWithinTheBudget(t *testing.T) {
 // With a limit at the median, dropping the timeouts or taking them for times would both halve the estimate.
 func TestTimeoutsAreCensoredData(t *testing.T) {
 	s, rng := solvers[0], rand.New(rand.NewPCG(1, 1))
-	search := &Search{Target: 7}
+	search := &Search{Target: 7, Nearest: func(n float64) int { return int(math.Round(n)) }}
 	search.Add(s.run(rng, 24, 1))
 	for i := range 600 {
 		search.Add(s.run(rng, 190+10*(i%6), 7))
 	}
-	if got := search.Median(220); !within(1.2, got, 7) {
-		t.Errorf("the fitted median is %v s, want 7", got)
+	if got := search.Size(7); got < 217 || got > 223 {
+		t.Errorf("the median is 7 s at N = %d, want 220", got)
 	}
 	if got := search.Doubling(); !within(1.3, got, 13) {
 		t.Errorf("the time doubles every %v variables, want 13", got)

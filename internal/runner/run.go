@@ -99,8 +99,11 @@ func run(parent context.Context, args []string, job Job, resultFile string) (Res
 	if job.Limit > 0 {
 		defer time.AfterFunc(job.Limit, func() { stop(errTimedOut) }).Stop()
 	}
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
+	exited := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // the process's state tells more
+		close(exited)
+	}()
 	finished := watch(ctx, exited, func() {
 		if sizeOf(resultFile) > int64(job.MaxOutput) {
 			stop(errFlooded)
@@ -130,7 +133,7 @@ func run(parent context.Context, args []string, job Job, resultFile string) (Res
 }
 
 // watch reports whether the process exited before the context ended, and calls check at intervals until then.
-func watch(ctx context.Context, exited <-chan error, check func()) bool {
+func watch(ctx context.Context, exited <-chan struct{}, check func()) bool {
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	for {
