@@ -26,10 +26,10 @@ func (s *state) sweepBatched(ctx context.Context) (change float64) {
 }
 
 func (s *state) updateBatch(ctx context.Context, b batch) float64 {
-	threads := max(1, min(s.options.Threads, b.size*s.k/threadEdges))
 	if b.tangled {
-		threads = 1
+		return (&scalarWorker{state: s}).update(b.first, b.size)
 	}
+	threads := max(1, min(s.options.Threads, b.size*s.k/threadEdges))
 	for len(s.workers) < threads {
 		s.workers = append(s.workers, newWorker(s))
 	}

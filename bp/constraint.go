@@ -4,6 +4,7 @@ import "github.com/quietplant/quietplant/csp"
 
 // constraint is the room in which one constraint's messages are worked out.
 type constraint struct {
+	product     [csp.MaxK]float64 // the odds of each variable
 	odds        [csp.MaxK]float64 // in: the cavity odds of each variable
 	empty, full [csp.MaxK]float64 // out: the weights of false and of true for it
 	rest        [csp.MaxK * (csp.MaxK + 1) / 2]float64
@@ -34,7 +35,7 @@ func (c *constraint) weigh(allowed []float64) {
 		}
 		odds, weights := c.odds[i], seen[:i+1]
 		low, highs := row[0], row[1:][:len(weights)]
-		empty, full, previous := 0x1p-1000, 0x1p-1000, 0.0 // never 0, even for a value that the rule forbids
+		empty, full, previous := 0x1p-900, 0x1p-900, 0.0 // never 0, even for a value that the rule forbids
 		for r, weight := range weights {
 			high := highs[r]
 			empty += weight * low
@@ -47,8 +48,10 @@ func (c *constraint) weigh(allowed []float64) {
 
 // weighAt works out the new messages of the constraint whose first edge is e.
 func (s *state) weighAt(c *constraint, e int) {
+	format, messages, variables, totals := s.wideFloat, s.message, s.variable, s.total
 	for i := range s.k {
-		c.odds[i] = power(s.bits(s.clamp(s.total[s.variable[e]] - s.message[e])))
+		c.product[i] = format.odds(totals[variables[e]])
+		c.odds[i] = bounded(c.product[i] / float64(messages[e]))
 		e += s.width
 	}
 	c.weigh(s.allowed[:s.k+1])

@@ -4,7 +4,8 @@
 //
 // Equation numbers are those of Zdeborová and Krzakala, "Quiet Planting in the Locked CSPs".
 //
-// A message is kept as its log-odds in fixed point, and each variable as the integer sum of its messages. Such sums
-// neither overflow nor drift, however long the run. No message is more certain than odds of 2^24 to 1. A seed gives
-// the same result on any number of threads; between processors, results agree only within rounding.
+// A message is kept as float32 odds, at most 2^24 to 1, and each variable as the product of its messages, in a format
+// whose exponent is as wide as the largest degree needs. The products are renewed every few hundred sweeps, so that
+// rounding cannot build up. A seed gives the same result on any number of threads; between processors and kernels,
+// results agree only within rounding.
 package bp

@@ -2,10 +2,11 @@
 
 package bp
 
-// gatherAVX2 sets odds[e] = power(clamp(total[variable[e]] - message[e])) and old[e] = power(message[e]).
+// gatherAVX2 sets product[e] = wideFloat.odds(total[variable[e]]), odds[e] = bounded(product[e]/message[e]).
+// A nil variable stands for variable[e] = e.
 //
 //go:noescape
-func gatherAVX2(c *float32, odds *float32, old *float32, total *int32, variable *int32, message *int32, rows int)
+func gatherAVX2(c *float32, product *float32, odds *float32, total *int32, variable *int32, message *float32, rows int)
 
 // weighNarrowAVX2 is constraint.weigh for each lane of each tile of k rows, for k from 3 to 6.
 // A weight that the rule forbids is 0.
@@ -19,22 +20,24 @@ func weighNarrowAVX2(c *float32, odds *float32, empty *float32, full *float32, s
 //go:noescape
 func weighWideAVX2(c *float32, odds *float32, empty *float32, full *float32, scratch *float32, k int, rows int)
 
-// dampAVX2 mixes the share step[lane] of the weights empty : full with the rest of 1 : old, in place,
-// and adds the changes in probability to change[0:16]. Meanwhile it prefetches total[later[e]], unless later is nil.
+// dampAVX2 sets full to the odds that mix the share step[lane] of empty : full with the rest of 1 : message,
+// and adds the changes in probability to change[0:16]. It prefetches total[later[e]], unless later is nil.
 //
 //go:noescape
-func dampAVX2(c *float32, step *float32, old *float32, empty *float32, full *float32, change *float32, total *int32, later *int32, rows int)
+func dampAVX2(c *float32, step *float32, message *float32, empty *float32, full *float32, change *float32, total *int32, later *int32, rows int)
 
-// scatterAVX2 sets message[e] = clamp(logRatio(full[e], empty[e])), and adds the move to total[variable[e]].
-// The totals lag a row behind, with the moves waiting in a row of scratch.
+// scatterAVX2 sets message[e] = bounded(fresh[e]), and adds the wideFloat.move for that to total[variable[e]].
+// The totals lag a row behind, with the moves in a row of scratch, so that no load waits for a division.
+// A nil variable stands for variable[e] = e.
 //
 //go:noescape
-func scatterAVX2(c *float32, empty *float32, full *float32, moves *float32, total *int32, variable *int32, message *int32, rows int)
+func scatterAVX2(c *float32, product *float32, fresh *float32, moves *float32, total *int32, variable *int32, message *float32, rows int)
 
-// gatherAVX512 sets odds[e] = power(clamp(total[variable[e]] - message[e])) and old[e] = power(message[e]).
+// gatherAVX512 sets product[e] = wideFloat.odds(total[variable[e]]), odds[e] = bounded(product[e]/message[e]).
+// A nil variable stands for variable[e] = e.
 //
 //go:noescape
-func gatherAVX512(c *float32, odds *float32, old *float32, total *int32, variable *int32, message *int32, rows int)
+func gatherAVX512(c *float32, product *float32, odds *float32, total *int32, variable *int32, message *float32, rows int)
 
 // weighNarrowAVX512 is constraint.weigh for each lane of each tile of k rows, for k from 3 to 6.
 // A weight that the rule forbids is 0.
@@ -48,14 +51,15 @@ func weighNarrowAVX512(c *float32, odds *float32, empty *float32, full *float32,
 //go:noescape
 func weighWideAVX512(c *float32, odds *float32, empty *float32, full *float32, scratch *float32, k int, rows int)
 
-// dampAVX512 mixes the share step[lane] of the weights empty : full with the rest of 1 : old, in place,
-// and adds the changes in probability to change[0:16]. Meanwhile it prefetches total[later[e]], unless later is nil.
+// dampAVX512 sets full to the odds that mix the share step[lane] of empty : full with the rest of 1 : message,
+// and adds the changes in probability to change[0:16]. It prefetches total[later[e]], unless later is nil.
 //
 //go:noescape
-func dampAVX512(c *float32, step *float32, old *float32, empty *float32, full *float32, change *float32, total *int32, later *int32, rows int)
+func dampAVX512(c *float32, step *float32, message *float32, empty *float32, full *float32, change *float32, total *int32, later *int32, rows int)
 
-// scatterAVX512 sets message[e] = clamp(logRatio(full[e], empty[e])), and adds the move to total[variable[e]].
-// The totals lag a row behind, with the moves waiting in a row of scratch.
+// scatterAVX512 sets message[e] = bounded(fresh[e]), and adds the wideFloat.move for that to total[variable[e]].
+// The totals lag a row behind, with the moves in a row of scratch, so that no load waits for a division.
+// A nil variable stands for variable[e] = e.
 //
 //go:noescape
-func scatterAVX512(c *float32, empty *float32, full *float32, moves *float32, total *int32, variable *int32, message *int32, rows int)
+func scatterAVX512(c *float32, product *float32, fresh *float32, moves *float32, total *int32, variable *int32, message *float32, rows int)

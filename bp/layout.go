@@ -72,7 +72,7 @@ func tiledLayout(ctx context.Context, in *csp.Instance) (layout, error) {
 		batches[c].first, next[c] = slots, slots
 		slots += (batches[c].size + lanes - 1) / lanes * lanes
 	}
-	l.variable = makeLarge(slots * l.k)
+	l.variable = makeLarge[int32](slots * l.k)
 	for e := range l.variable {
 		l.variable[e] = int32(in.N())
 	}
@@ -89,7 +89,7 @@ func tiledLayout(ctx context.Context, in *csp.Instance) (layout, error) {
 
 // rankVariables numbers the variables as a sweep first meets them, so that one visit to each is sequential.
 func (l *layout) rankVariables(n int) {
-	rank, ranked := makeLarge(n+1), int32(0) // one more than the rank, until the end
+	rank, ranked := makeLarge[int32](n+1), int32(0) // one more than the rank, until the end
 	rank[n] = int32(n) + 1
 	for e, v := range l.variable {
 		r := rank[v]
@@ -114,7 +114,7 @@ func (l *layout) rankVariables(n int) {
 func colourConstraints(ctx context.Context, in *csp.Instance) (colour []int32, batches []batch) {
 	const palette = 32
 	colour = make([]int32, in.M())
-	taken := makeLarge(in.N())
+	taken := makeLarge[int32](in.N())
 	for left, poor := in.M(), false; left > 0 && ctx.Err() == nil; {
 		if poor {
 			return colour, append(batches, batch{size: left, tangled: true})

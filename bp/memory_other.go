@@ -2,4 +2,4 @@
 
 package bp
 
-func makeLarge(n int) []int32 { return make([]int32, n) }
+func makeLarge[T int32 | float32](n int) []T { return make([]T, n) }

@@ -2,6 +2,7 @@ package bp
 
 import (
 	"context"
+	"math"
 
 	"github.com/quietplant/quietplant/csp"
 )
@@ -21,31 +22,38 @@ func Reinforce(ctx context.Context, in *csp.Instance, options Options) (*Result,
 	if err != nil {
 		return nil, err
 	}
-	field, degree := make([]int32, in.N()), make([]int32, in.N())
-	for _, v := range s.edges {
-		degree[v]++
+	s.field = make([]float32, in.N())
+	degree := make([]uint8, in.N())
+	for v, d := range in.Degrees() {
+		s.field[v], degree[s.rank[v]] = 1, uint8(min(d, pulledDegrees-1))
 	}
 	return s.iterate(ctx, func(r *Result) bool {
-		if r.Sweeps%2 == 1 {
-			return false
-		}
 		pull := weakestPull + (strongestPull-weakestPull)*float64(r.Sweeps)/float64(s.options.MaxSweeps)
-		return s.reinforce(field, degree, int64(s.round(pull))) <= in.N()/1000
+		return r.Sweeps%2 == 0 && s.reinforce(degree, pull) <= in.N()/1000
 	})
 }
 
+// pulledDegrees bounds the degrees that the pull tells apart.
+const pulledDegrees = 16
+
 // reinforce moves the fields, and counts the variables of degree above 1 that are still in doubt.
-func (s *state) reinforce(field, degree []int32, pull int64) (doubtful int) {
-	limit, total := int64(s.limit), s.total[:len(field)]
-	for v, old := range field {
-		preference := total[v] - old
-		target := min(limit, pull*int64(max(0, degree[v]-1)))
-		if preference < 0 {
-			target = -target
+func (s *state) reinforce(degree []uint8, pull float64) (doubtful int) {
+	// A field goes three quarters of the way in its logarithm: it becomes its fourth root times one of these.
+	var factors [pulledDegrees][2]float32
+	for d := range factors {
+		factor := float32(math.Exp2(0.75 * pull * float64(max(0, d-1))))
+		factors[d] = [2]float32{1 / factor, factor}
+	}
+	format, total := s.wideFloat, s.total[:len(s.field)]
+	for v, old := range s.field {
+		odds, prefers := format.odds(total[v]), 0
+		if odds > float64(old) {
+			prefers = 1
 		}
-		field[v] = old + int32((target-int64(old))*45>>6)
-		total[v] = preference + field[v]
-		if max(total[v], -total[v]) < s.limit/2 && degree[v] > 1 {
+		root := float32(math.Sqrt(float64(old)))
+		s.field[v] = float32(math.Sqrt(float64(root))) * factors[degree[v]%pulledDegrees][prefers]
+		total[v] += format.move(odds, float64(s.field[v]/old))
+		if degree[v] > 1 && max(total[v], -total[v]) < format.limit/4 {
 			doubtful++
 		}
 	}

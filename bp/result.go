@@ -19,7 +19,8 @@ func (r *Result) Marginals() []float64 {
 	s := r.state
 	marginals := make([]float64, len(s.rank))
 	for v, rank := range s.rank {
-		marginals[v] = s.probability(s.total[rank])
+		odds := s.odds(s.total[rank])
+		marginals[v] = odds / (1 + odds)
 	}
 	return marginals
 }
@@ -48,7 +49,7 @@ func (r *Result) Overlap(x csp.Assignment) float64 {
 func (r *Result) Polarization() float64 {
 	s, sum := r.state, 0.0
 	for _, total := range s.total[:len(s.rank)] {
-		odds := power(s.bits(s.clamp(total)))
+		odds := s.odds(total)
 		bias := (odds - 1) / (odds + 1)
 		sum += bias * bias
 	}
@@ -61,10 +62,10 @@ func (r *Result) Uniform() bool {
 	s := r.state
 	edges, mean, outliers := len(s.in.Legs()), 0.0, 0
 	for e := range s.edges {
-		mean += s.bits(s.message[e]) / float64(edges)
+		mean += math.Log(float64(s.message[e])) / float64(edges)
 	}
 	for e := range s.edges {
-		if math.Abs(s.bits(s.message[e])-mean)*math.Ln2 > 0.04 {
+		if math.Abs(math.Log(float64(s.message[e]))-mean) > 0.04 {
 			outliers++
 		}
 	}
@@ -75,9 +76,15 @@ func (r *Result) Uniform() bool {
 // leave a constraint no allowed sum. The marginals then mean nothing. It does not prove the instance unsatisfiable.
 func (r *Result) Contradiction() bool {
 	s := r.state
-	sure, verdict := s.round(16), make([]int8, len(s.rank))
+	const sure = 1 << 16
+	verdict := make([]int8, len(s.rank))
 	for e, v := range s.edges {
-		sign := int8(max(-1, min(1, s.message[e]/sure)))
+		var sign int8
+		if s.message[e] > sure {
+			sign = 1
+		} else if s.message[e] < 1.0/sure {
+			sign = -1
+		}
 		if sign*verdict[v] < 0 {
 			return true
 		}
@@ -109,16 +116,16 @@ func (r *Result) Entropy() float64 {
 	s, sum := r.state, 0.0
 	var c constraint
 	for _, total := range s.total[:len(s.rank)] {
-		sum += softPlus(s.bits(total))
+		sum += softPlus(s.log2(total))
 	}
 	for first := range s.slots {
 		s.weighAt(&c, first)
 		sum += math.Log2(c.empty[0] + c.odds[0]*c.full[0])
 		for i := range s.k {
 			e := first + i*s.width
-			total := s.total[s.variable[e]]
-			cavity := total - s.message[e]
-			sum += s.bits(max(0, cavity-s.limit)) - softPlus(s.bits(total)) // the first term is what the clamp took
+			total := s.log2(s.total[s.variable[e]])
+			cut := max(0, total-math.Log2(float64(s.message[e]))-certainBits) // what bounded took from the cavity
+			sum += cut - softPlus(total)
 		}
 	}
 	return sum * math.Ln2 / float64(max(1, len(s.rank)))

@@ -13,7 +13,7 @@ func Run(ctx context.Context, in *csp.Instance, options Options) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	stop := stoppingRule{tolerance: s.options.Tolerance, floor: s.unit}
+	stop := stoppingRule{tolerance: s.options.Tolerance, floor: s.precision()}
 	return s.iterate(ctx, func(r *Result) bool { return stop.met(r.Change) })
 }
 

@@ -19,18 +19,16 @@ func (w *scalarWorker) update(first, size int) (change float64) {
 func (w *scalarWorker) renew(first int) (change float64) {
 	s, c, keep := w.state, &w.constraint, w.options.Damping
 	s.weighAt(c, first)
+	format, messages, variables, totals := s.wideFloat, s.message, s.variable, s.total
 	for i, e := 0, first; i < s.k; i, e = i+1, e+s.width {
-		odds, empty, full := power(s.bits(s.message[e])), c.empty[i], c.full[i]
+		odds, empty, full := float64(messages[e]), c.empty[i], c.full[i]
 		// Both messages are scaled to the same sum before they are mixed.
 		sum := empty + full
 		old, fresh := keep*sum, (1-keep)*(1+odds)
 		change += math.Abs(full-odds*empty) / (sum * (1 + odds))
-		c.empty[i], c.full[i] = old+fresh*empty, old*odds+fresh*full
-	}
-	for i, e := 0, first; i < s.k; i, e = i+1, e+s.width {
-		message := s.round(logRatio(c.full[i], c.empty[i]))
-		s.total[s.variable[e]] += message - s.message[e]
-		s.message[e] = message
+		message := float32(bounded((old*odds + fresh*full) / (old + fresh*empty)))
+		messages[e] = message
+		totals[variables[e]] += format.move(c.product[i], float64(message)/odds)
 	}
 	return (1 - keep) * change
 }

@@ -10,8 +10,6 @@ import (
 const (
 	blockRows = 32 // the stages take this many rows at a time, so that their results stay in the first cache
 	seenRows  = 34 // of weighWide's scratch
-	// With more variables than this the totals outgrow the second cache, and prefetching pays.
-	prefetchFrom = 200_000
 )
 
 // row is a value for each constraint of a tile.
@@ -28,35 +26,37 @@ func filledBits(bits uint32) (r row) {
 
 // constants are read by the assembly, whose generator lists them in the same order.
 type constants struct {
-	zero, one, floor, half, high, low, whole row
-	exp                                      [5]row
-	log                                      [3]row
-	shift, halfOctave, octaves, magnitude    row
-	allowed                                  [maxNarrow + 1]row
+	zero, one, floor                       row
+	highOdds, lowOdds, highTotal, lowTotal row
+	mantissa, shift, half, magnitude       row
+	allowed                                [maxNarrow + 1]row
 }
 
 const minNarrow, maxNarrow = 3, 6
 
+// workspace is a worker's memory. It holds no pointer, so the allocator adds no header and each row starts a cache line.
+type workspace struct {
+	product, odds, empty, full [blockRows + 5]row // the spare rows keep them from aliasing modulo 4 KiB
+	constants
+	step, moves row
+	last        row // step, with zeros in the padding
+}
+
 // vectorWorker updates batches with the assembly kernels.
 type vectorWorker struct {
-	odds, old, empty, full [blockRows + 5]row // the spare rows keep them from aliasing modulo 4 KiB
-	moves                  row
-	constants
-	step    row
-	scratch []row
 	*state
+	*workspace
+	scratch []row
+	change  [16]float32
 
-	gather  func(c, odds, old *float32, total, variable, message *int32, rows int)
+	gather  func(c, product, odds *float32, total, variable *int32, message *float32, rows int)
 	weigh   func(c, odds, empty, full, scratch *float32, k, rows int)
-	damp    func(c, step, old, empty, full, change *float32, total, later *int32, rows int)
-	scatter func(c, empty, full, moves *float32, total, variable, message *int32, rows int)
-
-	last   row // step, with zeros in the padding
-	change [16]float32
+	damp    func(c, step, message, empty, full, change *float32, rows int)
+	scatter func(c, product, fresh, moves *float32, total, variable *int32, message *float32, rows int)
 }
 
 func newWorker(s *state) worker {
-	w := &vectorWorker{state: s}
+	w := &vectorWorker{state: s, workspace: new(workspace)}
 	narrow, wide := weighNarrowAVX2, weighWideAVX2
 	switch s.kernel {
 	case kernel.Portable:
@@ -85,20 +85,15 @@ func isNarrow(rule csp.Rule) bool {
 
 func newConstants(s *state) constants {
 	c := constants{
-		one:        filled(1),
-		floor:      filled(0x1p-100), // the difference of two weights is then never denormal
-		half:       filledBits(1 << (s.places - 1)),
-		high:       filledBits(uint32(s.limit)),
-		low:        filledBits(uint32(-s.limit)),
-		whole:      filledBits(math.MaxUint32 << s.places),
-		log:        [...]row{filled(log1 * s.one), filled(log3 * s.one), filled(log5 * s.one)},
-		shift:      filledBits(uint32(23 - s.places)),
-		halfOctave: filledBits(1 << 22),
-		octaves:    filledBits(0x1ff << 23),
-		magnitude:  filledBits(1<<31 - 1),
-	}
-	for i, coefficient := range []float64{exp1, exp2, exp3, exp4, exp5} {
-		c.exp[i] = filled(math.Ldexp(coefficient, -(i+1)*s.places))
+		one:       filled(1),
+		floor:     filled(0x1p-100), // the weight of a value that the rule forbids
+		highOdds:  filled(certain),
+		lowOdds:   filled(1.0 / certain),
+		highTotal: filledBits(uint32(s.limit)),
+		lowTotal:  filledBits(uint32(-s.limit)),
+		mantissa:  filledBits(1<<s.places - 1),
+		shift:     filledBits(uint32(23 - s.places)),
+		magnitude: filledBits(1<<31 - 1),
 	}
 	for sum := range c.allowed {
 		c.allowed[sum] = filled(s.allowed[sum])
@@ -108,6 +103,8 @@ func newConstants(s *state) constants {
 
 func (w *vectorWorker) update(first, size int) (change float64) {
 	clear(w.change[:])
+	// Ties round up in one sweep and down in the next, or the totals would creep.
+	w.half = filledBits(1<<(22-w.places) - uint32(w.sweeps%2))
 	at, block := first*w.k/lanes, blockRows/w.k*w.k
 	end := at + size/lanes*w.k
 	for ; at < end; at += block {
@@ -125,14 +122,13 @@ func (w *vectorWorker) update(first, size int) (change float64) {
 }
 
 func (w *vectorWorker) updateRows(first, rows int, step *row) {
-	var later *int32
-	if len(w.total) > prefetchFrom && (first+2*rows)*lanes <= len(w.variable) {
-		later = &w.variable[(first+rows)*lanes]
-	}
-	c, odds, old, empty, full := &w.zero[0], &w.odds[0][0], &w.old[0][0], &w.empty[0][0], &w.full[0][0]
+	c, product, odds, empty, full := &w.zero[0], &w.product[0][0], &w.odds[0][0], &w.empty[0][0], &w.full[0][0]
 	total, variable, message := &w.total[0], &w.variable[first*lanes], &w.message[first*lanes]
-	w.gather(c, odds, old, total, variable, message, rows)
+	if first+rows <= w.batches[0].size/lanes*w.k { // these edges are the first to meet their variables, in rank order
+		total, variable = &w.total[first*lanes], nil
+	}
+	w.gather(c, product, odds, total, variable, message, rows)
 	w.weigh(c, odds, empty, full, &w.scratch[0][0], w.k, rows)
-	w.damp(c, &step[0], old, empty, full, &w.change[0], total, later, rows)
-	w.scatter(c, empty, full, &w.moves[0], total, variable, message, rows)
+	w.damp(c, &step[0], message, empty, full, &w.change[0], rows)
+	w.scatter(c, product, full, &w.moves[0], total, variable, message, rows)
 }

@@ -22,15 +22,13 @@ const (
 	rowZero = iota
 	rowOne
 	rowFloor
+	rowHighOdds
+	rowLowOdds
+	rowHighTotal
+	rowLowTotal
+	rowMantissa
+	rowShift
 	rowHalf
-	rowHigh
-	rowLow
-	rowWhole
-	rowExp              // five rows, from the first power up
-	rowLog   = iota + 4 // three rows
-	rowShift = iota + 6
-	rowHalfOctave
-	rowOctaves
 	rowMagnitude
 	rowAllowed // K+1 rows
 )
@@ -92,14 +90,6 @@ func (set isa) loadRow(from operand.Mem) row {
 func (set isa) storeRow(r row, to operand.Mem) {
 	for j, v := range r {
 		build.VMOVUPS(v, to.Offset(j*set.bytes))
-	}
-}
-
-func (set isa) and(operands ...operand.Op) {
-	if set.bytes == 64 {
-		build.VPANDD(operands...)
-	} else {
-		build.VPAND(operands[0], operands[1], operands[2])
 	}
 }
 
