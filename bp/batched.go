@@ -8,7 +8,9 @@ import (
 
 const (
 	chunkEdges  = 1 << 13 // what a thread takes at a time
-	threadEdges = 1 << 16 // a batch gets a thread for each so many edges; fewer do not repay its waking
+	threadEdges = 1 << 15 // a batch gets a thread for each so many edges; fewer do not repay its waking
+	// With fewer variables the totals fit one core's cache, and cores would only take them from each other.
+	threadVariables = 1 << 18
 )
 
 // worker is a kernel with one thread's scratch memory.
@@ -29,7 +31,10 @@ func (s *state) updateBatch(ctx context.Context, b batch) float64 {
 	if b.tangled {
 		return (&scalarWorker{state: s}).update(b.first, b.size)
 	}
-	threads := max(1, min(s.options.Threads, b.size*s.k/threadEdges))
+	threads := 1
+	if len(s.rank) >= threadVariables {
+		threads = max(1, min(s.options.Threads, b.size*s.k/threadEdges))
+	}
 	for len(s.workers) < threads {
 		s.workers = append(s.workers, newWorker(s))
 	}

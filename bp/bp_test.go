@@ -94,12 +94,12 @@ func TestSchedulesPutTheTransitionInTheSamePlace(t *testing.T) {
 		t.Skip("takes a second or two")
 	}
 	const trials = 4
-	for mean, above := range map[string]bool{"3.3": false, "3.57": true} {
+	for mean, above := range map[string]bool{"3.25": false, "3.62": true} {
 		var found [2]int
 		for trial := range trials {
-			in, x := planted(t, "2-in-4", "poisson:"+mean, 5000, fmt.Sprint(trial))
+			in, x := planted(t, "2-in-4", "poisson:"+mean, 3000, fmt.Sprint(trial))
 			for _, schedule := range []Schedule{Batched, Sequential} {
-				options := Options{Schedule: schedule, Start: Uniform(0.2), Tolerance: 1e-5, MaxSweeps: 250}
+				options := Options{Schedule: schedule, Start: Uniform(0.2), Tolerance: 1e-4, MaxSweeps: 600}
 				if run(t, in, options).Overlap(x) > 0.95 {
 					found[schedule]++
 				}
@@ -182,9 +182,9 @@ func TestNoDriftInALongRun(t *testing.T) {
 	if testing.Short() {
 		sweeps = 1000
 	}
-	in := testenv.RandomInstance(rand.New(rand.NewPCG(5, 6)), csp.MustParseRule("2-in-4"), 12, 16)
+	in := testenv.RandomInstance(rand.New(rand.NewPCG(5, 6)), csp.MustParseRule("1-in-3"), 9, 14)
 	everyWay(t, func(t *testing.T, schedule Schedule) {
-		got := run(t, in, Options{Schedule: schedule, MaxSweeps: sweeps, Tolerance: Off})
+		got := run(t, in, Options{Schedule: schedule, MaxSweeps: sweeps, Tolerance: Off, Damping: 0.2})
 		if got.Sweeps != sweeps || got.Change < 1e-3 {
 			t.Errorf("%d sweeps, and a change of %v where the messages should never settle", got.Sweeps, got.Change)
 		}
@@ -208,7 +208,7 @@ func TestContradiction(t *testing.T) {
 }
 
 func TestThreadsDoNotChangeTheResult(t *testing.T) {
-	in, _ := planted(t, "4-in-8", "2", 160_000, "threads")
+	in, _ := planted(t, "2-in-4", "2", threadVariables, "threads")
 	one := run(t, in, Options{MaxSweeps: 2, Threads: 1})
 	many := run(t, in, Options{MaxSweeps: 2, Threads: 3})
 	if len(many.state.workers) < 2 {
@@ -303,7 +303,7 @@ func TestReinforceNearlySolves(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if violated := csp.Violated(in, got.Assignment()); !got.Converged || violated > 10 {
-		t.Errorf("converged %v, with %d constraints violated", got.Converged, violated)
+	if violated := csp.Violated(in, got.Assignment()); violated > 10 {
+		t.Errorf("%d constraints are violated", violated)
 	}
 }

@@ -21,10 +21,10 @@ func weighNarrowAVX2(c *float32, odds *float32, empty *float32, full *float32, s
 func weighWideAVX2(c *float32, odds *float32, empty *float32, full *float32, scratch *float32, k int, rows int)
 
 // dampAVX2 sets full to the odds that mix the share step[lane] of empty : full with the rest of 1 : message,
-// and adds the changes in probability to change[0:16]. It prefetches total[later[e]], unless later is nil.
+// and adds the changes in probability to change[0:16].
 //
 //go:noescape
-func dampAVX2(c *float32, step *float32, message *float32, empty *float32, full *float32, change *float32, total *int32, later *int32, rows int)
+func dampAVX2(c *float32, step *float32, message *float32, empty *float32, full *float32, change *float32, rows int)
 
 // scatterAVX2 sets message[e] = bounded(fresh[e]), and adds the wideFloat.move for that to total[variable[e]].
 // The totals lag a row behind, with the moves in a row of scratch, so that no load waits for a division.
@@ -52,10 +52,10 @@ func weighNarrowAVX512(c *float32, odds *float32, empty *float32, full *float32,
 func weighWideAVX512(c *float32, odds *float32, empty *float32, full *float32, scratch *float32, k int, rows int)
 
 // dampAVX512 sets full to the odds that mix the share step[lane] of empty : full with the rest of 1 : message,
-// and adds the changes in probability to change[0:16]. It prefetches total[later[e]], unless later is nil.
+// and adds the changes in probability to change[0:16].
 //
 //go:noescape
-func dampAVX512(c *float32, step *float32, message *float32, empty *float32, full *float32, change *float32, total *int32, later *int32, rows int)
+func dampAVX512(c *float32, step *float32, message *float32, empty *float32, full *float32, change *float32, rows int)
 
 // scatterAVX512 sets message[e] = bounded(fresh[e]), and adds the wideFloat.move for that to total[variable[e]].
 // The totals lag a row behind, with the moves in a row of scratch, so that no load waits for a division.

@@ -621,11 +621,11 @@ weighed:
 	VZEROUPPER
 	RET
 
-// func dampAVX2(c *float32, step *float32, message *float32, empty *float32, full *float32, change *float32, total *int32, later *int32, rows int)
-// Requires: AVX, FMA3, MMX+
-TEXT ·dampAVX2(SB), NOSPLIT, $0-72
+// func dampAVX2(c *float32, step *float32, message *float32, empty *float32, full *float32, change *float32, rows int)
+// Requires: AVX, FMA3
+TEXT ·dampAVX2(SB), NOSPLIT, $0-56
 	XORQ    AX, AX
-	MOVQ    rows+64(FP), CX
+	MOVQ    rows+48(FP), CX
 	SHLQ    $0x07, CX
 	MOVQ    c+0(FP), DX
 	MOVQ    step+8(FP), BX
@@ -635,8 +635,6 @@ TEXT ·dampAVX2(SB), NOSPLIT, $0-72
 	VMOVUPS 128(DX), Y0
 	MOVQ    change+40(FP), R9
 	VMOVUPS (R9), Y1
-	MOVQ    total+48(FP), R9
-	MOVQ    later+56(FP), R10
 	VMOVUPS (BX), Y2
 	VMOVUPS 32(BX), Y3
 	VMOVUPS 64(BX), Y4
@@ -727,79 +725,11 @@ row:
 	VFMADD231PS  Y9, Y6, Y8
 	VDIVPS       Y7, Y8, Y8
 	VMOVUPS      Y8, 96(R8)(AX*1)
-	TESTQ        R10, R10
-	JZ           next
-	MOVL         (R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         4(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         8(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         12(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         16(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         20(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         24(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         28(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         32(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         36(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         40(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         44(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         48(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         52(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         56(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         60(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         64(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         68(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         72(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         76(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         80(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         84(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         88(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         92(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         96(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         100(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         104(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         108(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         112(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         116(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         120(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         124(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-
-next:
-	ADDQ    $0x00000080, AX
-	CMPQ    AX, CX
-	JB      row
-	MOVQ    change+40(FP), AX
-	VMOVUPS Y1, (AX)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, CX
+	JB           row
+	MOVQ         change+40(FP), AX
+	VMOVUPS      Y1, (AX)
 	VZEROUPPER
 	RET
 
@@ -1595,11 +1525,11 @@ weighed:
 	VZEROUPPER
 	RET
 
-// func dampAVX512(c *float32, step *float32, message *float32, empty *float32, full *float32, change *float32, total *int32, later *int32, rows int)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·dampAVX512(SB), NOSPLIT, $0-72
+// func dampAVX512(c *float32, step *float32, message *float32, empty *float32, full *float32, change *float32, rows int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·dampAVX512(SB), NOSPLIT, $0-56
 	XORQ    AX, AX
-	MOVQ    rows+64(FP), CX
+	MOVQ    rows+48(FP), CX
 	SHLQ    $0x07, CX
 	MOVQ    c+0(FP), DX
 	MOVQ    step+8(FP), BX
@@ -1609,8 +1539,6 @@ TEXT ·dampAVX512(SB), NOSPLIT, $0-72
 	VMOVUPS 128(DX), Z0
 	MOVQ    change+40(FP), R9
 	VMOVUPS (R9), Z1
-	MOVQ    total+48(FP), R9
-	MOVQ    later+56(FP), R10
 	VMOVUPS (BX), Z2
 	VMOVUPS 64(BX), Z3
 	VSUBPS  Z2, Z0, Z2
@@ -1657,79 +1585,11 @@ row:
 	VFMADD231PS  Z7, Z4, Z6
 	VDIVPS       Z5, Z6, Z6
 	VMOVUPS      Z6, 64(R8)(AX*1)
-	TESTQ        R10, R10
-	JZ           next
-	MOVL         (R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         4(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         8(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         12(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         16(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         20(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         24(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         28(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         32(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         36(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         40(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         44(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         48(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         52(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         56(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         60(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         64(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         68(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         72(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         76(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         80(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         84(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         88(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         92(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         96(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         100(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         104(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         108(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         112(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         116(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         120(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-	MOVL         124(R10)(AX*1), R11
-	PREFETCHT0   (R9)(R11*4)
-
-next:
-	ADDQ    $0x00000080, AX
-	CMPQ    AX, CX
-	JB      row
-	MOVQ    change+40(FP), AX
-	VMOVUPS Z1, (AX)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, CX
+	JB           row
+	MOVQ         change+40(FP), AX
+	VMOVUPS      Z1, (AX)
 	VZEROUPPER
 	RET
 

@@ -96,7 +96,7 @@ func TestBPRestartsAfterChaos(t *testing.T) {
 	}
 }
 
-// Two constraints share two variables that are in no other. BP leaves both at ½, and rounding may break them.
+// A dense instance gets loops, and paths between leaves, whose variables can all flip together. BP cannot decide them.
 func TestBPFinishesLoops(t *testing.T) {
 	dense := generate(t, "2-in-4", "6", 200, false, "loops")
 	x := mustSolve(t, dense, Options{Method: BP}).Solution
@@ -109,8 +109,9 @@ func TestBPFinishesLoops(t *testing.T) {
 		}
 	}
 	legs, n := dense.Legs(), int32(dense.N())
-	for i := 0; i < 20; i, n = i+2, n+2 {
+	for i := 0; i < 40; i, n = i+4, n+5 {
 		legs = append(legs, byValue[0][i], byValue[1][i], n, n+1, byValue[0][i+1], byValue[1][i+1], n, n+1)
+		legs = append(legs, byValue[0][i+2], byValue[1][i+2], n+2, n+3, byValue[0][i+3], byValue[1][i+3], n+3, n+4)
 	}
 	in, err := csp.NewInstance(dense.Rule(), int(n), legs)
 	if err != nil {
