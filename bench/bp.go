@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -75,18 +77,18 @@ func bpGroup(l *lab) {
 		sweeps := l.size(200_000_000, 200_000) / n
 		one := bpRate(in, kernel.Best(), bp.Options{Threads: 1, MaxSweeps: max(2, sweeps)})
 		two := bpRate(in, kernel.Best(), bp.Options{Threads: 2, MaxSweeps: max(2, sweeps)})
-		row(strconv.Itoa(in.N()), figure(one), figure(two), figure(two/one),
-			figure(bpPeakBytes(l, l.path(name))/float64(len(in.Legs()))))
+		bpForgetPeak()
+		run := l.run(l.quietplant, "solve", l.path(name), "--method", "bp", "--max-sweeps", "5")
+		row(strconv.Itoa(n), figure(one), figure(two), figure(two/one), figure(float64(run.peakBytes)/float64(3*n)))
 	}
 }
 
-// bpPeakBytes asks GNU time, because a child of this large process would inherit its peak.
-func bpPeakBytes(l *lab, path string) float64 {
-	run := l.run("time", "-f", "%M", l.quietplant, "solve", path, "-q", "--method", "bp", "--max-sweeps", "5")
-	var kibibytes float64
-	_, err := fmt.Sscan(run.stderr, &kibibytes)
-	check(err)
-	return 1024 * kibibytes
+// bpForgetPeak resets this process's peak memory, which Linux would count in that of every later child.
+func bpForgetPeak() {
+	debug.FreeOSMemory()
+	if runtime.GOOS == "linux" {
+		check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
+	}
 }
 
 // bpRate times MaxSweeps sweeps after a first one, from the start that plain.c uses, in millions of messages a second.

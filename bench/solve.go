@@ -17,6 +17,7 @@ func init() {
 	groups["solve"] = func(l *lab) {
 		solveEasyPhases(l)
 		solveNearThresholds(l)
+		bpForgetPeak()
 	}
 }
 
@@ -64,7 +65,8 @@ func solveNearThresholds(l *lab) {
 	table("Solving 2-in-4 near its thresholds, on Poisson graphs of the same size",
 		"Mean degree", "Threshold", "Solved in "+figure(limit.Seconds())+" s", "Median, s")
 	rule := csp.MustParseRule("2-in-4")
-	THRESH
+	thresholds := theory.Phases(rule).Poisson
+	sparse, dense := thresholds.Dynamic, thresholds.Spinodal
 	for _, mean := range []float64{2.47, 2.50, 2.52, 3.45, 3.47, 3.50} {
 		threshold := fmt.Sprintf("l_d = %.3f", sparse)
 		if mean > (sparse+dense)/2 {
