@@ -40,6 +40,10 @@ type (
 	reporter interface {
 		report(*Summary, *reportFolder) error
 	}
+	// rationer runs fewer trials at once than there are threads, if more would not fit in memory.
+	rationer interface {
+		threads(spec Spec, largestN, wanted int) int
+	}
 	// sizer gives the sizes a meaning other than the number of variables.
 	sizer interface {
 		sizeName() string
@@ -50,7 +54,7 @@ type (
 type quantity struct {
 	name     string // of its column and its plot; it has "seconds" in it if it depends on the machine's speed
 	label    string // of the plot's axis; without one there is no plot
-	log      bool   // it is a cost, drawn on a log axis and also against the size
+	log      bool   // it scales with the size, so it is drawn on a log axis and also against the size
 	estimate func(*sample) Estimate
 	limit    func(csp.Rule, theory.Degrees) float64 // the theory's value on large graphs, if any; may be NaN
 }

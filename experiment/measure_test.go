@@ -2,13 +2,16 @@ package experiment
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/big"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/quietplant/quietplant/csp"
 	"github.com/quietplant/quietplant/internal/testenv"
+	"github.com/quietplant/quietplant/quantum"
 )
 
 func wantWithin(t *testing.T, row Row, column string, least, most float64) {
@@ -74,6 +77,23 @@ func TestReconstructionSurvivesNoiseAboveTheDynamicThreshold(t *testing.T) {
 	rows := summarise(t, specOf(measure, 2, []int{60}, "poisson:2.2", "poisson:3")).Rows
 	wantWithin(t, rows[0], "information", -0.05, 0.05)
 	wantWithin(t, rows[1], "information", 0.95, 1)
+}
+
+// Most instances of this size have several pairs of solutions, and so a gap of 0 at s = 1.
+func TestGapUsesUniqueInstances(t *testing.T) {
+	row := summarise(t, specOf(&Gap{}, 12, []int{12}, "3")).Rows[0]
+	least, latest := slices.Min(row.sample.column("gap")), slices.Max(row.sample.column("s"))
+	if !(least > 0 && latest < 1) {
+		t.Errorf("a gap of %v, or one at s = %v", least, latest)
+	}
+	wantWithin(t, row, "median_gap", 0.01, 2)
+	if _, err := Create(t.TempDir(), specOf(&Gap{}, 1, []int{12, 48}, "3")); !errors.Is(err, quantum.ErrTooLarge) {
+		t.Errorf("N = 48 gave %v", err)
+	}
+	spec := specOf(&Gap{}, 1, nil)
+	if small, large := new(Gap).threads(spec, 8, 64), new(Gap).threads(spec, 30, 64); small != 64 || large > 4 {
+		t.Errorf("of 64 threads, %d at N = 8 and %d at N = 30", small, large)
+	}
 }
 
 func TestTimeoutsAreCountedAndGiveNoValue(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 const maxSeries = 6
 
 // plot draws a quantity against the degree. It draws it against the size if there is only one degree, and
-// also if it is a cost.
+// also if it scales with that.
 func (s *Summary) plot(q quantity, marks []chart.Mark, out *reportFolder) {
 	manyDegrees, manySizes := len(s.Spec.Degrees) > 1, len(s.Spec.Sizes) > 1
 	name := q.name

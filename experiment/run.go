@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"runtime"
+	"slices"
 
 	"github.com/quietplant/quietplant/internal/journal"
 )
@@ -57,7 +59,16 @@ func (s *Sweep) Run(ctx context.Context, options Options) (err error) {
 			options.Progress(done, total)
 		}
 	}
-	return book.Run(ctx, s.keys(shard), max(0, options.Threads), s.runTrial, visit)
+	return book.Run(ctx, s.keys(shard), s.threads(options.Threads), s.runTrial, visit)
+}
+
+func (s *Sweep) threads(wanted int) int {
+	wanted = cmp.Or(max(0, wanted), runtime.GOMAXPROCS(0))
+	if r, ok := s.spec.Measure.(rationer); ok {
+		largest := slices.MaxFunc(s.points, func(a, b Point) int { return a.N - b.N })
+		return r.threads(s.spec, largest.N, wanted)
+	}
+	return wanted
 }
 
 // keys lists a shard's trials with the first of every point first, so that an unfinished sweep covers its grid.
