@@ -23,7 +23,7 @@ func benchSuite(l *lab) {
 		manifest     suite.Manifest
 	}
 	var jobs []job
-	for _, rule := range []string{"01001010", "3-in-6", "2-in-4"}[l.size(0, 2):] {
+	for _, rule := range []string{"1-in-5", "3-in-6", "2-in-4"}[l.size(0, 2):] {
 		for _, solver := range []string{"cadical -q {}", "minisat {} {out}", "clasp {opb}"} {
 			jobs = append(jobs, job{rule: rule, solver: solver})
 		}
