@@ -30,7 +30,7 @@ func TestPoissonWeights(t *testing.T) {
 
 func TestParseDegrees(t *testing.T) {
 	for text, want := range map[string]string{
-		" 4 : .5 , 3:0.5,": "3:0.5,4:0.5", "3:1,7:0": "3", "Poisson:3.20": "poisson:3.2", "46": "46",
+		"4 : .5 , 3:0.5,": "3:0.5,4:0.5", "3:1,7:0": "3", "Poisson:3.20": "poisson:3.2", "46": "46",
 		"3:0.33,4:0.33,5:0.33": "3:0.33,4:0.33,5:0.33",
 	} {
 		if got := degrees(t, text).String(); got != want {

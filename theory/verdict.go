@@ -161,6 +161,9 @@ func (a assessment) paperPhase() (Phase, string) {
 	case signal > 1+tie && a.mixed():
 		return PhaseDense, "above l_l, belief propagation is drawn to the planted solution (and reaches it, unless the " +
 			"degrees are very unequal)"
+	case signal > 1+tie && !a.point.balanced():
+		return PhaseDense, "above l_l, belief propagation finds the planted solution, in a few tries from the uniform " +
+			"fixed point"
 	case signal > 1+tie:
 		return PhaseDense, "above l_l, belief propagation finds the planted solution"
 	case chains > 1-tie && a.point.Entropy < -tie:

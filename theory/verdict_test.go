@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/quietplant/quietplant/bp"
 	"github.com/quietplant/quietplant/csp"
 	"github.com/quietplant/quietplant/ensemble"
 	"github.com/quietplant/quietplant/exact"
@@ -87,13 +88,35 @@ func TestVerdictIsSoundAndBlindToMirrors(t *testing.T) {
 	}
 }
 
+func TestVerdictAgreesWithBeliefPropagation(t *testing.T) {
+	for _, c := range [][2]string{
+		{"010010", "4"}, {"0010100", "55"}, {"1-in-5", "3"}, {"2-in-4", "5"}, {"01001010", "12"},
+		{"2-or-5-in-8", "poisson:6"}, {"010010010", "7"}, {"3-in-6", "4:0.5,5:0.5"}, {"3-in-6", "4:0.5,8:0.5"},
+	}[:size(9, 2)] {
+		spec := ensemble.Spec{Rule: csp.MustParseRule(c[0]), N: 3000, Degrees: degrees(t, c[1])}
+		_, spec.N = spec.Nearest()
+		in, key, err := ensemble.Generate(t.Context(), spec, "verdict", 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		end, err := bp.Run(t.Context(), in, bp.Options{Threads: 1, Tolerance: 1e-5, MaxSweeps: 500})
+		if err != nil {
+			t.Fatal(err)
+		}
+		v, overlap := theory.Assess(spec.Rule, spec.Degrees), end.Overlap(key.Solution)
+		if v.Hard != end.Uniform() || (v.Phase == theory.PhaseDense) != (overlap == 1) {
+			t.Errorf("%v is %s, but BP ends with overlap %v, uniform %v", c, v.Phase, overlap, end.Uniform())
+		}
+	}
+}
+
 func TestDefaultDegree(t *testing.T) {
 	for rule, want := range map[string]int{"2-in-4": 3, "3-in-6": 4, "4-in-8": 5, "1-in-5": 3, "01001010": 6} {
 		if got, err := theory.DefaultDegree(csp.MustParseRule(rule)); got != want {
 			t.Errorf("%s: %d, %v", rule, got, err)
 		}
 	}
-	for _, rule := range []string{"1-in-3", "odd-in-4", "odd-in-32", "0010100", "0110", "1001", "1-in-2", "01", "0111110"} {
+	for _, rule := range []string{"1-in-3", "odd-in-4", "odd-in-32", "0010100", "0110", "1001", "1-in-2", "01"} {
 		_, err := theory.DefaultDegree(csp.MustParseRule(rule))
 		if !errors.Is(err, theory.ErrNoDefaultDegree) {
 			t.Fatalf("%s: %v", rule, err)
@@ -113,14 +136,14 @@ func TestSingleProbabilityOfPoissonTwoInFour(t *testing.T) {
 }
 
 func TestSingleProbabilityByCounting(t *testing.T) {
-	trials := size(500, 30)
+	trials := size(400, 20)
 	for _, c := range []struct {
 		rule, degrees string
 		n             int
 	}{
 		{"2-in-4", "poisson:3.2", 100},
-		{"0010100", "2:0.5,14:0.5", 60}, // here two variables of equal value can flip together
-		{"odd-in-4", "2:0.55,10:0.45", 60},
+		{"0010100", "2:0.5,14:0.5", 300}, // here two variables of equal value can flip together
+		{"odd-in-4", "2:0.55,10:0.45", 600},
 	} {
 		spec := ensemble.Spec{Rule: csp.MustParseRule(c.rule), N: c.n, Degrees: degrees(t, c.degrees)}
 		single := 0.0

@@ -32,7 +32,7 @@ func newProblems() *cobra.Command {
 		Short: "List the locked rules with their thresholds",
 		Long: `List the locked rules with their thresholds. The filters combine.
 
-Of two rules that differ only by exchanging true and false, one is listed. "quietplant phases RULE" tells more of each.`,
+Of two rules that differ only by exchanging true and false, one is listed. "quietplant phases RULE" tells more.`,
 		Example: `  quietplant problems
   quietplant problems --balanced --hard
   quietplant problems --no-shortcut --max-k 10`,
@@ -95,8 +95,9 @@ func (f problemsFlags) list(ctx context.Context, progress *progress) ([]phasesRe
 	}), err
 }
 
-const problemsLegend = `L_s, L_l: the first regular degrees at which random instances are unsatisfiable, and at which belief
-  propagation finds the planted solution (* exactly on the threshold). l_d, l_s, l_l: the thresholds of Poisson graphs.
+const problemsLegend = `L_s, L_l: the first regular degrees at which random instances are unsatisfiable, and at
+  which belief propagation finds the planted solution (* exactly on the threshold).
+l_d, l_s, l_l: the thresholds of Poisson graphs, as mean degrees.
 hard: the regular degrees that are hard after linear algebra. default: the first of them with a single solution.
 search: at the default degree, Gaussian elimination with guessing needs about 2^(search N) tries; larger is safer.`
 

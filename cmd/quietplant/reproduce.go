@@ -24,7 +24,8 @@ func newReproduce() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reproduce [table1..table4|fig2..fig5|all]... -o DIR",
 		Short: "Recompute the paper's tables and figures",
-		Long: `Recompute the tables and figures of Zdeborová and Krzakala, "Quiet Planting in the Locked CSPs"; all by default.
+		Long: `Recompute the tables and figures of Zdeborová and Krzakala, "Quiet Planting in the Locked CSPs".
+With no argument, recompute all.
 
 Tables are printed, and saved in DIR as .md and .csv. Figures are saved as .png, .svg, .pdf and .csv. These replace
 those of an earlier run. The measurements stay in DIR/sweeps, so an interrupted run resumes, and --full extends one.`,

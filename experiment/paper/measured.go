@@ -20,8 +20,9 @@ func (r *run) fig4() {
 		return
 	}
 	threshold := theory.Phases(twoInFour()).Poisson.Satisfiable
+	mark := chart.Mark{X: threshold, Label: fmt.Sprintf("l_s = %.3f", threshold)}
 	panel := func(column, label string, limit func(theory.Verdict) float64) chart.Panel {
-		p := measuredPanel(column, label, chart.Mark{X: threshold, Label: fmt.Sprintf("l_s = %.3f", threshold)}, small, large)
+		p := measuredPanel(column, label, mark, small, large)
 		at := func(mean float64) float64 { return limit(theory.Assess(twoInFour(), poisson(mean))) }
 		const step = 1e-6 // across the jump
 		points := append(chart.Curve(at, means[0], threshold-step, 10),
