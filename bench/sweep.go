@@ -28,12 +28,12 @@ const sweepN, sweepDegree, sweepSweeps = 500, 3, 120
 
 // sweepOverhead takes turns between the engine and a bare loop that does the same work and keeps nothing.
 func sweepOverhead(l *lab) {
-	ctx, trials := context.Background(), l.size(1000, 10)
+	ctx, trials := context.Background(), l.size(3000, 10)
 	degrees, err := theory.Regular(sweepDegree)
 	check(err)
 	spec := ensemble.Spec{Rule: csp.MustParseRule("2-in-4"), N: sweepN, Degrees: degrees}
 	var bare, engine, added []float64
-	for round := range l.size(11, 1) {
+	for round := range l.size(7, 1) {
 		start := time.Now()
 		for trial := range trials {
 			seed := l.seed("bare", round, trial)
@@ -58,10 +58,10 @@ func sweepOverhead(l *lab) {
 
 func sweepCores(l *lab) {
 	table("A sweep on one core and on two", "Trials", "One thread, s", "Two threads, s", "Speed-up")
-	trials := strconv.Itoa(l.size(2000, 10))
+	trials := strconv.Itoa(l.size(4000, 10))
 	for c, measure := range []string{
 		"bp --tolerance 0 --max-sweeps " + strconv.Itoa(sweepSweeps) + " -n " + strconv.Itoa(sweepN),
-		"count -n 72",
+		"count -n 96",
 	} {
 		var seconds [2][]float64
 		for round := range l.size(5, 1) {
