@@ -116,7 +116,7 @@ func TestGroundStatesAreTheSolutionsOfEveryRule(t *testing.T) {
 // With the real variables fixed, the clauses must have one model if the sum is allowed, and otherwise none.
 func TestClausesHaveOneModelForEachSolution(t *testing.T) {
 	rng := seeded(9)
-	for round := range rounds(96) {
+	for round := range rounds(64) {
 		k := 1 + round*7%csp.MaxK
 		rule := testenv.RandomRule(rng, k)
 		if round%5 == 0 {

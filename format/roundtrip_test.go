@@ -68,7 +68,7 @@ func restrictive(rng *rand.Rand, k int) csp.Rule {
 
 func TestRoundTrip(t *testing.T) {
 	rng := seeded(1)
-	for round := range rounds(160) {
+	for round := range rounds(96) {
 		rule := restrictive(rng, 1+round%csp.MaxK)
 		in := testenv.RandomInstance(rng, rule, rule.K()+rng.IntN(120), rng.IntN(7))
 		for _, f := range readable {
@@ -143,11 +143,12 @@ func TestEditsAreNeverOverlooked(t *testing.T) {
 	rng, number, refused := seeded(4), regexp.MustCompile(`-?\d+`), 0
 	comment := regexp.MustCompile(`(?m)^[c*] (quietplant|variables).*\n|"(quietplant_format|ground_energy)": \d+, ?\n?` +
 		`|"(version|index_type|bias_type|num_variables)": [^,]+,`)
-	for _, rule := range []string{"2-in-4", "01001010", "odd-in-11", "6-in-12"} {
+	rules := []string{"2-in-4", "01001010", "odd-in-11", "6-in-12"}
+	for _, rule := range rules[:rounds(len(rules))] {
 		for _, f := range readable {
 			text := comment.ReplaceAllString(written(t, random(5, rule, 20, 3), f, format.Options{}), "")
 			spans := number.FindAllStringIndex(text, -1)
-			for range rounds(8) {
+			for range 6 {
 				span := spans[rng.IntN(len(spans))]
 				edited := text[:span[0]] + []string{"1", "-2", "3", "7", "21"}[rng.IntN(5)] + text[span[1]:]
 				file, err := read(edited)

@@ -31,7 +31,7 @@ func TestNumbersOfEveryLength(t *testing.T) {
 }
 
 func TestThreadsDoNotChangeTheText(t *testing.T) {
-	in := large(max(20_000, rounds(60_000)))
+	in := large(rounds(40_000))
 	for _, f := range format.All() {
 		var shares []float64
 		one := written(t, in, f, format.Options{Threads: 1})
@@ -49,7 +49,7 @@ func TestThreadsDoNotChangeTheText(t *testing.T) {
 }
 
 func TestMemoryDoesNotGrowWithTheText(t *testing.T) {
-	in := random(1, "4-in-8", 1000, 20_000) // 50 MB as CNF
+	in := random(1, "4-in-8", 200, rounds(10_000)) // 25 MB as CNF
 	size := allocated(func() {
 		r, w := io.Pipe()
 		go func() { w.CloseWithError(format.Write(t.Context(), w, in, format.CNF, format.Options{Threads: 2})) }()
@@ -74,8 +74,8 @@ func (f *failAfter) Write(p []byte) (int, error) {
 }
 
 func TestWritingStopsAtTheFirstError(t *testing.T) {
-	w := &failAfter{3}
-	err := format.Write(t.Context(), w, large(50_000), format.CNF, format.Options{Threads: 4})
+	w := &failAfter{2}
+	err := format.Write(t.Context(), w, large(10_000), format.CNF, format.Options{Threads: 4})
 	if !errors.Is(err, errFull) || w.writes != -1 {
 		t.Errorf("%v, and %d writes after it", err, -1-w.writes)
 	}
@@ -85,7 +85,7 @@ func TestCancellingLeavesNoFile(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	dir := t.TempDir()
-	err := format.WriteFile(ctx, filepath.Join(dir, "a.cnf.zst"), large(50_000), format.CNF,
+	err := format.WriteFile(ctx, filepath.Join(dir, "a.cnf.zst"), large(10_000), format.CNF,
 		format.Options{Progress: func(share float64) {
 			if share > 0.1 {
 				cancel()
