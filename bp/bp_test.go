@@ -84,7 +84,8 @@ func TestPlantedStart(t *testing.T) {
 		near(t, "entropy", got.Entropy(), 0, 1e-4)
 		near(t, "polarization", got.Polarization(), 1, 1e-4)
 		in, x = planted(t, "2-in-4", "poisson:2.2", 1000, "planted")
-		near(t, "polarization below l_d", run(t, in, Options{Schedule: schedule, Start: Planted(x, 0.05)}).Polarization(), 0, 1e-4)
+		got = run(t, in, Options{Schedule: schedule, Start: Planted(x, 0.05)})
+		near(t, "polarization below l_d", got.Polarization(), 0, 1e-4)
 	})
 }
 

@@ -26,7 +26,7 @@ func weighWideAVX2(c *float32, odds *float32, empty *float32, full *float32, scr
 //go:noescape
 func dampAVX2(c *float32, step *float32, message *float32, empty *float32, full *float32, change *float32, rows int)
 
-// scatterAVX2 sets message[e] = bounded(fresh[e]), and adds the wideFloat.move for that to total[variable[e]].
+// scatterAVX2 sets message[e] = bounded(fresh[e]), and adds its wideFloat.move to total[variable[e]].
 // The totals lag a row behind, with the moves in a row of scratch, so that no load waits for a division.
 // A nil variable stands for variable[e] = e.
 //
@@ -57,7 +57,7 @@ func weighWideAVX512(c *float32, odds *float32, empty *float32, full *float32, s
 //go:noescape
 func dampAVX512(c *float32, step *float32, message *float32, empty *float32, full *float32, change *float32, rows int)
 
-// scatterAVX512 sets message[e] = bounded(fresh[e]), and adds the wideFloat.move for that to total[variable[e]].
+// scatterAVX512 sets message[e] = bounded(fresh[e]), and adds its wideFloat.move to total[variable[e]].
 // The totals lag a row behind, with the moves in a row of scratch, so that no load waits for a division.
 // A nil variable stands for variable[e] = e.
 //

@@ -18,7 +18,7 @@ const (
 	Sequential
 )
 
-// Off, as a Damping or a Tolerance, means none, since 0 means the default.
+// Off means no Damping or no Tolerance, since 0 means the default.
 const Off = -1
 
 // The defaults of [Options].

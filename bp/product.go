@@ -8,7 +8,7 @@ const (
 	certain     = 1 << certainBits
 )
 
-// bounded keeps odds between 1/certain and certain. Positive floats are ordered as their bits are, which compare faster.
+// bounded keeps odds between 1/certain and certain. It compares their bits, which is faster and gives the same order.
 func bounded(odds float64) float64 {
 	const one, span = 1023 << 52, certainBits << 52
 	return math.Float64frombits(max(one-span, min(one+span, math.Float64bits(odds))))

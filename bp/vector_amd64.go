@@ -34,7 +34,7 @@ type constants struct {
 
 const minNarrow, maxNarrow = 3, 6
 
-// workspace is a worker's memory. It holds no pointer, so the allocator adds no header and each row starts a cache line.
+// workspace is a worker's memory. It holds no pointer, so the allocator adds no header to misalign its rows.
 type workspace struct {
 	product, odds, empty, full [blockRows + 5]row // the spare rows keep them from aliasing modulo 4 KiB
 	constants

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/quietplant/quietplant/bp"
+	"github.com/quietplant/quietplant/csp"
 	"github.com/quietplant/quietplant/exact"
 	"github.com/quietplant/quietplant/theory"
 	"github.com/quietplant/quietplant/walk"
@@ -15,11 +16,17 @@ import (
 // it. All limits are in work and not in time, so the load on the machine does not change the answer.
 func (s *solver) auto(ctx context.Context) error {
 	const (
+		benchmarkN     = 1000
 		greatestEffort = 32
 		secondsPerEdge = 1e-5 // of a round of effort 1, roughly
 	)
-	if err := s.try(ctx, s.firstAttempts()...); err != nil || s.Status != Unknown {
+	degrees := theory.DegreesOf(s.in)
+	verdict := theory.Assess(s.in.Rule(), degrees)
+	if err := s.try(ctx, s.firstAttempts(verdict.Phase, degrees)...); err != nil || s.Status != Unknown {
 		return err
+	}
+	if verdict.Hard && verdict.Solutions != theory.SolutionsMany && s.in.N() <= benchmarkN {
+		return s.exact(ctx) // nothing else is likely to work, and an estimate would repeat its set-up
 	}
 	cost, err := exact.Estimate(ctx, s.in)
 	if err != nil {
@@ -35,21 +42,28 @@ func (s *solver) auto(ctx context.Context) error {
 	return s.try(ctx, s.exact)
 }
 
-func (s *solver) firstAttempts() []attempt {
+func (s *solver) firstAttempts(phase theory.Phase, degrees theory.Degrees) []attempt {
 	rule, repair := s.in.Rule(), s.walking(walk.Repair, 25)
-	switch theory.Assess(rule, theory.DegreesOf(s.in)).Phase {
-	case theory.PhaseTrivial, theory.PhaseSparse:
+	switch {
+	case phase == theory.PhaseTrivial || phase == theory.PhaseSparse || rule.Parity() && pathsSpan(rule, degrees):
 		return []attempt{repair, s.reinforcing(1)}
-	case theory.PhaseHard, theory.PhaseDense:
+	case rule.Parity(): // belief propagation learns nothing from it
+		return nil
+	case phase == theory.PhaseHard || phase == theory.PhaseDense || phase == theory.PhaseLinear:
 		return []attempt{s.propagate}
-	case theory.PhaseLinear:
-		if rule.Parity() {
-			return []attempt{repair}
-		}
-		return []attempt{s.propagate}
-	default:
-		return []attempt{s.propagate, repair, s.reinforcing(1)}
 	}
+	return []attempt{s.propagate, repair, s.reinforcing(1)}
+}
+
+// pathsSpan reports whether a path of variables of degree 2 has more than one way on from a parity constraint.
+// That is to be below l_d, where repair is quicker than elimination.
+func pathsSpan(rule csp.Rule, degrees theory.Degrees) bool {
+	for _, weight := range degrees.Weights() {
+		if weight.Degree == 2 {
+			return float64(rule.K()-1)*2*weight.Share > degrees.Mean()
+		}
+	}
+	return false
 }
 
 // try makes the attempts in turn until one decides. It passes over those that cannot take the instance.

@@ -87,7 +87,8 @@ func (r *repairer) flipPath(last move) {
 // constraints. Only an unlimited search notes the exits.
 func (r *repairer) explore(queue *[]move, root move, limit int) (last move, found bool) {
 	r.searches++
-	moves := append((*queue)[:0], root)
+	moves := (*queue)[:0]
+	moves = append(moves, root)
 	defer func() { *queue = moves }()
 	for at := 0; at < len(moves) && at < limit; at++ {
 		from := moves[at]

@@ -143,7 +143,7 @@ func addPair(total, variable, moves operand.Mem) {
 
 func (set isa) scatter() {
 	set.function("scatter", "func(c, product, fresh, moves *float32, total, variable *int32, message *float32, rows int)",
-		"scatter"+set.name+" sets message[e] = bounded(fresh[e]), and adds the wideFloat.move for that to total[variable[e]].",
+		"scatter"+set.name+" sets message[e] = bounded(fresh[e]), and adds its wideFloat.move to total[variable[e]].",
 		"The totals lag a row behind, with the moves in a row of scratch, so that no load waits for a division.",
 		"A nil variable stands for variable[e] = e.")
 	at, end := zero(), rowsInBytes("rows")
