@@ -60,18 +60,23 @@ func Load(path string) (*Problem, error) {
 	if twin, ok := errors.AsType[*format.TwinError](err); ok {
 		return fromFile(twin.Plain, twin.Excluded, open, name)
 	}
-	if err == nil {
-		return fromFile(file, nil, open, name)
+	if errors.Is(err, format.ErrForeign) {
+		return loadForeign(open, name, err)
 	}
-	if !errors.Is(err, format.ErrForeign) {
+	if err != nil {
 		return nil, err
 	}
-	c, clauseErr := readWith(open, name, readClauses)
-	if errors.Is(clauseErr, errNotDIMACS) {
-		return nil, err
+	return fromFile(file, nil, open, name)
+}
+
+// loadForeign reads a file that is not exactly one of ours, which it refuses for that reason unless it is DIMACS.
+func loadForeign(open opener, name string, refusal error) (*Problem, error) {
+	c, err := readWith(open, name, readClauses)
+	if errors.Is(err, errNotDIMACS) {
+		return nil, refusal
 	}
-	if clauseErr != nil {
-		return nil, clauseErr
+	if err != nil {
+		return nil, err
 	}
 	return fromClauses(c), nil
 }

@@ -47,8 +47,8 @@ func (m *Manifest) Span(figure func(Entry) int) string {
 }
 
 func (m *Manifest) sizes() string {
-	text := fmt.Sprintf("There are %d instances, with %s variables and %s constraints, in the format %s.", len(m.Instances),
-		m.Span(func(e Entry) int { return e.N }), m.Span(func(e Entry) int { return e.M }), m.Format)
+	text := fmt.Sprintf("There are %d instances, with %s variables and %s constraints, in the format %s.",
+		len(m.Instances), m.Span(func(e Entry) int { return e.N }), m.Span(func(e Entry) int { return e.M }), m.Format)
 	if first := m.Instances[0]; first.Variables > first.N {
 		text += fmt.Sprintf(" With the auxiliary variables, which the others determine, there are %s.",
 			m.Span(func(e Entry) int { return e.Variables }))
