@@ -85,7 +85,7 @@ type opener func() (io.ReadCloser, error)
 
 // reopener lets a file be read twice, even if it is a pipe.
 func reopener(path string) (opener, error) {
-	if info, err := os.Stat(path); path != files.Standard && (err != nil || info.Mode().IsRegular()) {
+	if info, err := os.Stat(path); path != files.Standard && err == nil && info.Mode().IsRegular() {
 		return func() (io.ReadCloser, error) { return files.Open(path) }, nil
 	}
 	text, err := files.Read(path, MaxBytes)
