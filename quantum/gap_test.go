@@ -159,16 +159,17 @@ func TestFindsASharpGlobalMinimum(t *testing.T) {
 }
 
 func TestKernelsAgree(t *testing.T) {
-	rng, x := rand.New(rand.NewPCG(3, 4)), make([]float64, 257)[1:]
+	rng, weights := rand.New(rand.NewPCG(3, 4)), [3]float64{-2, 3, 5}
+	x, y, violated := make([]float64, 257)[1:], make([]float64, 256), make([]uint16, 256)
 	for i := range x {
-		x[i] = float64(rng.IntN(1000))
+		x[i], y[i], violated[i] = float64(rng.IntN(1000)), float64(rng.IntN(1000)), uint16(rng.Uint32())
 	}
 	for _, kind := range kernel.Available() {
-		for _, mirrored := range []bool{false, true} {
-			got, want := make([]float64, 65), make([]float64, 65)
-			sumFlips(kind, got[:64], x, 128, mirrored)
-			if sumFlipsPortable(want[:64], x, 128, mirrored); !slices.Equal(got, want) {
-				t.Errorf("%v, mirrored %v: %v, want %v", kind, mirrored, got, want)
+		for _, even := range []bool{false, true} {
+			h, got, want := hamiltonian{even: even, violated: violated, kind: kind}, slices.Clone(y), slices.Clone(y)
+			product := h.multiplyChunk(got, x, 128, 192, &weights)
+			if product != multiplyPortable(want, x, violated, 128, 192, &weights, even) || !slices.Equal(got, want) {
+				t.Errorf("%v, even %v: %v, want %v", kind, even, got, want)
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 const (
 	chunkStates     = 1 << 10 // a chunk of each vector stays in the first-level cache
 	chunksPerThread = 16      // fewer do not repay starting a thread
+	shortRun        = 16      // neighbours in shorter runs do not repay a call
 )
 
 // hamiltonian is H(s) without a matrix. A state's number has one bit a variable. In the even sector the last variable
@@ -24,8 +25,8 @@ type hamiltonian struct {
 	even     bool
 	violated []uint16 // by state
 	kind     kernel.Kind
-	scratch  [][chunkStates]float64 // by thread
-	partial  []float64              // by chunk
+	threads  int
+	partial  []float64 // by chunk
 }
 
 func newHamiltonian(ctx context.Context, in *csp.Instance, threads int) (*hamiltonian, error) {
@@ -35,14 +36,14 @@ func newHamiltonian(ctx context.Context, in *csp.Instance, threads int) (*hamilt
 		states /= 2
 	}
 	h.violated, h.partial = make([]uint16, states), make([]float64, max(1, states/chunkStates))
-	h.scratch = make([][chunkStates]float64, max(1, min(threads, len(h.partial)/chunksPerThread)))
+	h.threads = max(1, min(threads, len(h.partial)/chunksPerThread))
 	members, forbidden := make([]uint64, in.M()), ^in.Rule().Mask()
 	for a := range members {
 		for _, v := range in.Constraint(a) {
 			members[a] |= 1 << v
 		}
 	}
-	h.sum(func(from, to int, _ []float64) float64 {
+	h.sum(func(from, to int) float64 {
 		if ctx.Err() != nil {
 			return 0
 		}
@@ -59,12 +60,12 @@ func newHamiltonian(ctx context.Context, in *csp.Instance, threads int) (*hamilt
 }
 
 // sum runs a function on each chunk of states, and adds its results in an order that the threads do not affect.
-func (h *hamiltonian) sum(run func(from, to int, scratch []float64) float64) float64 {
-	chunks, threads := len(h.partial), len(h.scratch)
+func (h *hamiltonian) sum(run func(from, to int) float64) float64 {
+	chunks, threads := len(h.partial), h.threads
 	size := len(h.violated) / chunks
 	work := func(thread int) {
 		for chunk := thread * chunks / threads; chunk < (thread+1)*chunks/threads; chunk++ {
-			h.partial[chunk] = run(chunk*size, (chunk+1)*size, h.scratch[thread][:size])
+			h.partial[chunk] = run(chunk*size, (chunk+1)*size)
 		}
 	}
 	var group sync.WaitGroup
@@ -78,15 +79,8 @@ func (h *hamiltonian) sum(run func(from, to int, scratch []float64) float64) flo
 
 // multiply sets y to a·H(s)·x + b·y, and returns the product of x with the result.
 func (h *hamiltonian) multiply(s, a float64, x []float64, b float64, y []float64) float64 {
-	field, cost := -a*(1-s), a*s
-	return h.sum(func(from, to int, flips []float64) float64 {
-		sumFlips(h.kind, flips, x, from, h.even)
-		own, result, violated := x[from:to][:len(flips)], y[from:to][:len(flips)], h.violated[from:to][:len(flips)]
-		for i, flip := range flips {
-			result[i] = field*flip + cost*float64(violated[i])*own[i] + b*result[i]
-		}
-		return floats.Dot(own, result)
-	})
+	weights := [3]float64{-a * (1 - s), a * s, b}
+	return h.sum(func(from, to int) float64 { return h.multiplyChunk(y, x, from, to, &weights) })
 }
 
 // initialLevels is the spectrum of the field alone. An excitation of one spin is odd, so the even sector needs two.
@@ -114,23 +108,25 @@ func (h *hamiltonian) finalLevels() (levels Levels, ties int64) {
 	return Levels{1, float64(least), float64(next)}, ties
 }
 
-// sumFlipsPortable sets sum[i] to the total of x over the states that differ from first+i in one spin. Both lengths
-// are powers of two, and first is a multiple of the shorter.
-func sumFlipsPortable(sum, x []float64, first int, mirrored bool) {
-	own := x[first:][:len(sum)]
-	clear(sum)
-	for bit := 1; bit < len(x); bit *= 2 {
-		if bit >= len(sum) {
-			floats.Add(sum, x[first^bit:][:len(sum)])
-			continue
+// multiplyPortable sets each y[i] of a chunk to the weighted sum of three terms: the total of x over the states one flip
+// away, violated[i]·x[i], and the old y[i]. It returns the chunk's part of the product of x and y.
+func multiplyPortable(y, x []float64, violated []uint16, from, to int, weights *[3]float64, mirrored bool) float64 {
+	own, result := x[from:to], y[from:to]
+	field, cost, kept := weights[0], weights[1], weights[2]
+	for i, count := range violated[from:to] {
+		var flips float64
+		for bit := 1; bit < min(len(own), shortRun); bit *= 2 {
+			flips += own[i^bit]
 		}
-		for i := range sum {
-			sum[i] += own[i^bit]
+		if mirrored {
+			flips += x[len(x)-1-from-i]
+		}
+		result[i] = field*flips + cost*float64(count)*own[i] + kept*result[i]
+	}
+	for bit := shortRun; bit < len(x); bit *= 2 {
+		for run, at := min(bit, len(own)), from; at < to; at += run {
+			floats.AddScaled(y[at:at+run], field, x[at^bit:][:run])
 		}
 	}
-	if mirrored {
-		for i := range sum {
-			sum[i] += x[len(x)-1-first-i]
-		}
-	}
+	return floats.Dot(own, result)
 }

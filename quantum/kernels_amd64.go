@@ -2,11 +2,10 @@ package quantum
 
 import "github.com/quietplant/quietplant/internal/kernel"
 
-// sumFlips is sumFlipsPortable on the given instruction set. Memory bounds it, so AVX-512 runs the AVX2 code.
-func sumFlips(kind kernel.Kind, sum, x []float64, first int, mirrored bool) {
-	if kind == kernel.Portable || len(sum) < 32 {
-		sumFlipsPortable(sum, x, first, mirrored)
-		return
+// multiplyChunk is multiplyPortable on the chosen instruction set. Memory bounds it, so AVX-512 runs the AVX2 code.
+func (h *hamiltonian) multiplyChunk(y, x []float64, from, to int, weights *[3]float64) float64 {
+	if h.kind == kernel.Portable || to-from < 32 {
+		return multiplyPortable(y, x, h.violated, from, to, weights, h.even)
 	}
-	sumFlipsAVX2(sum, x, first, mirrored)
+	return multiplyAVX2(y, x, h.violated, from, to, weights, h.even)
 }

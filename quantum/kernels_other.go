@@ -2,8 +2,6 @@
 
 package quantum
 
-import "github.com/quietplant/quietplant/internal/kernel"
-
-func sumFlips(_ kernel.Kind, sum, x []float64, first int, mirrored bool) {
-	sumFlipsPortable(sum, x, first, mirrored)
+func (h *hamiltonian) multiplyChunk(y, x []float64, from, to int, weights *[3]float64) float64 {
+	return multiplyPortable(y, x, h.violated, from, to, weights, h.even)
 }

@@ -36,7 +36,7 @@ func newLanczos(h *hamiltonian) *lanczos {
 // start draws a fresh vector and returns its norm. A vector from a nearby s would converge sooner, but could lack
 // a level of another symmetry that has crossed in between.
 func (l *lanczos) start(s float64) float64 {
-	return math.Sqrt(l.h.sum(func(from, to int, _ []float64) float64 {
+	return math.Sqrt(l.h.sum(func(from, to int) float64 {
 		rng, x := rand.NewPCG(math.Float64bits(s), uint64(from)), l.current[from:to]
 		for i := range x {
 			x[i] = float64(int64(rng.Uint64())) / (1 << 63)
@@ -55,7 +55,7 @@ func (l *lanczos) levels(ctx context.Context, s float64) (Levels, error) {
 		}
 		x, y := l.current, l.previous // they keep their norms, which saves a pass
 		alpha := l.h.multiply(s, 1/norm, x, -norm/previousNorm, y) / norm
-		beta := math.Sqrt(l.h.sum(func(from, to int, _ []float64) float64 {
+		beta := math.Sqrt(l.h.sum(func(from, to int) float64 {
 			floats.AddScaled(y[from:to], -alpha/norm, x[from:to])
 			return floats.Dot(y[from:to], y[from:to])
 		}))

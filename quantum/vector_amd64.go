@@ -2,7 +2,7 @@
 
 package quantum
 
-// sumFlipsAVX2 is sumFlipsPortable for a sum of at least 16 and an x of at least 32 amplitudes.
+// multiplyAVX2 is multiplyPortable for a range of at least 32 states.
 //
 //go:noescape
-func sumFlipsAVX2(sum []float64, x []float64, first int, mirrored bool)
+func multiplyAVX2(y []float64, x []float64, violated []uint16, from int, to int, weights *[3]float64, mirrored bool) float64

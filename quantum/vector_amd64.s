@@ -2,70 +2,107 @@
 
 #include "textflag.h"
 
-// func sumFlipsAVX2(sum []float64, x []float64, first int, mirrored bool)
-// Requires: AVX, AVX2
-TEXT ·sumFlipsAVX2(SB), NOSPLIT, $0-57
-	MOVQ sum_base+0(FP), AX
-	MOVQ sum_len+8(FP), CX
-	MOVQ x_base+24(FP), DX
-	MOVQ x_len+32(FP), BX
-	MOVQ first+48(FP), SI
-	MOVB mirrored+56(FP), DI
+// func multiplyAVX2(y []float64, x []float64, violated []uint16, from int, to int, weights *[3]float64, mirrored bool) float64
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-112
+	MOVQ         y_base+0(FP), AX
+	MOVQ         to+80(FP), CX
+	MOVQ         violated_base+48(FP), DX
+	MOVQ         x_base+24(FP), BX
+	MOVQ         x_len+32(FP), SI
+	MOVQ         from+72(FP), DI
+	MOVB         mirrored+96(FP), R8
+	MOVQ         weights+88(FP), R9
+	VBROADCASTSD (R9), Y1
+	VBROADCASTSD 8(R9), Y2
+	VBROADCASTSD 16(R9), Y3
+	VXORPD       Y4, Y4, Y4
 
 group:
-	VPERMPD $0xb1, (DX)(SI*8), Y1
-	VPERMPD $0x4e, (DX)(SI*8), Y0
-	VADDPD  Y0, Y1, Y1
-	VADDPD  32(DX)(SI*8), Y1, Y1
-	VADDPD  64(DX)(SI*8), Y1, Y1
-	VPERMPD $0xb1, 32(DX)(SI*8), Y2
-	VPERMPD $0x4e, 32(DX)(SI*8), Y0
-	VADDPD  Y0, Y2, Y2
-	VADDPD  (DX)(SI*8), Y2, Y2
-	VADDPD  96(DX)(SI*8), Y2, Y2
-	VPERMPD $0xb1, 64(DX)(SI*8), Y3
-	VPERMPD $0x4e, 64(DX)(SI*8), Y0
-	VADDPD  Y0, Y3, Y3
-	VADDPD  96(DX)(SI*8), Y3, Y3
-	VADDPD  (DX)(SI*8), Y3, Y3
-	VPERMPD $0xb1, 96(DX)(SI*8), Y4
-	VPERMPD $0x4e, 96(DX)(SI*8), Y0
-	VADDPD  Y0, Y4, Y4
-	VADDPD  64(DX)(SI*8), Y4, Y4
-	VADDPD  32(DX)(SI*8), Y4, Y4
-	MOVQ    $0x00000010, R8
+	VPERMPD $0xb1, (BX)(DI*8), Y5
+	VPERMPD $0x4e, (BX)(DI*8), Y0
+	VADDPD  Y0, Y5, Y5
+	VADDPD  32(BX)(DI*8), Y5, Y5
+	VADDPD  64(BX)(DI*8), Y5, Y5
+	VPERMPD $0xb1, 32(BX)(DI*8), Y6
+	VPERMPD $0x4e, 32(BX)(DI*8), Y0
+	VADDPD  Y0, Y6, Y6
+	VADDPD  (BX)(DI*8), Y6, Y6
+	VADDPD  96(BX)(DI*8), Y6, Y6
+	VPERMPD $0xb1, 64(BX)(DI*8), Y7
+	VPERMPD $0x4e, 64(BX)(DI*8), Y0
+	VADDPD  Y0, Y7, Y7
+	VADDPD  96(BX)(DI*8), Y7, Y7
+	VADDPD  (BX)(DI*8), Y7, Y7
+	VPERMPD $0xb1, 96(BX)(DI*8), Y8
+	VPERMPD $0x4e, 96(BX)(DI*8), Y0
+	VADDPD  Y0, Y8, Y8
+	VADDPD  64(BX)(DI*8), Y8, Y8
+	VADDPD  32(BX)(DI*8), Y8, Y8
+	MOVQ    $0x00000010, R9
 
 spin:
-	MOVQ    SI, R9
-	XORQ    R8, R9
-	VADDPD  (DX)(R9*8), Y1, Y1
-	VADDPD  32(DX)(R9*8), Y2, Y2
-	VADDPD  64(DX)(R9*8), Y3, Y3
-	VADDPD  96(DX)(R9*8), Y4, Y4
-	ADDQ    R8, R8
-	CMPQ    R8, BX
+	MOVQ    DI, R10
+	XORQ    R9, R10
+	VADDPD  (BX)(R10*8), Y5, Y5
+	VADDPD  32(BX)(R10*8), Y6, Y6
+	VADDPD  64(BX)(R10*8), Y7, Y7
+	VADDPD  96(BX)(R10*8), Y8, Y8
+	ADDQ    R9, R9
+	CMPQ    R9, SI
 	JLT     spin
-	TESTB   DI, DI
+	TESTB   R8, R8
 	JEQ     store
-	LEAQ    -16(BX), R9
-	SUBQ    SI, R9
-	VPERMPD $0x1b, 96(DX)(R9*8), Y0
-	VADDPD  Y0, Y1, Y1
-	VPERMPD $0x1b, 64(DX)(R9*8), Y0
-	VADDPD  Y0, Y2, Y2
-	VPERMPD $0x1b, 32(DX)(R9*8), Y0
-	VADDPD  Y0, Y3, Y3
-	VPERMPD $0x1b, (DX)(R9*8), Y0
-	VADDPD  Y0, Y4, Y4
+	LEAQ    -16(SI), R10
+	SUBQ    DI, R10
+	VPERMPD $0x1b, 96(BX)(R10*8), Y0
+	VADDPD  Y0, Y5, Y5
+	VPERMPD $0x1b, 64(BX)(R10*8), Y0
+	VADDPD  Y0, Y6, Y6
+	VPERMPD $0x1b, 32(BX)(R10*8), Y0
+	VADDPD  Y0, Y7, Y7
+	VPERMPD $0x1b, (BX)(R10*8), Y0
+	VADDPD  Y0, Y8, Y8
 
 store:
-	VMOVUPD Y1, (AX)
-	VMOVUPD Y2, 32(AX)
-	VMOVUPD Y3, 64(AX)
-	VMOVUPD Y4, 96(AX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x10, SI
-	SUBQ    $0x10, CX
-	JGT     group
+	VPMOVZXWD    (DX)(DI*2), X0
+	VCVTDQ2PD    X0, Y0
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y1, Y5, Y5
+	VFMADD231PD  (BX)(DI*8), Y0, Y5
+	VFMADD231PD  (AX)(DI*8), Y3, Y5
+	VMOVUPD      Y5, (AX)(DI*8)
+	VFMADD231PD  (BX)(DI*8), Y5, Y4
+	VPMOVZXWD    8(DX)(DI*2), X0
+	VCVTDQ2PD    X0, Y0
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y1, Y6, Y6
+	VFMADD231PD  32(BX)(DI*8), Y0, Y6
+	VFMADD231PD  32(AX)(DI*8), Y3, Y6
+	VMOVUPD      Y6, 32(AX)(DI*8)
+	VFMADD231PD  32(BX)(DI*8), Y6, Y4
+	VPMOVZXWD    16(DX)(DI*2), X0
+	VCVTDQ2PD    X0, Y0
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y1, Y7, Y7
+	VFMADD231PD  64(BX)(DI*8), Y0, Y7
+	VFMADD231PD  64(AX)(DI*8), Y3, Y7
+	VMOVUPD      Y7, 64(AX)(DI*8)
+	VFMADD231PD  64(BX)(DI*8), Y7, Y4
+	VPMOVZXWD    24(DX)(DI*2), X0
+	VCVTDQ2PD    X0, Y0
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y1, Y8, Y8
+	VFMADD231PD  96(BX)(DI*8), Y0, Y8
+	VFMADD231PD  96(AX)(DI*8), Y3, Y8
+	VMOVUPD      Y8, 96(AX)(DI*8)
+	VFMADD231PD  96(BX)(DI*8), Y8, Y4
+	ADDQ         $0x10, DI
+	CMPQ         DI, CX
+	JLT          group
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPD       X0, X4, X0
+	VHADDPD      X0, X0, X0
 	VZEROUPPER
+	MOVSD        X0, ret+104(FP)
 	RET

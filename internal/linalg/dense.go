@@ -121,7 +121,7 @@ func (d *dense) substitute(m *multiplier, free []block) []block {
 	sums, indices := make([]block, len(d.pivots)), make([]uint64, len(d.pivots))
 	addTerms := func(word, from, to int) {
 		terms := values[word*lanes : min((word+1)*lanes, d.columns)]
-		if from == to || !slices.ContainsFunc(terms, func(b block) bool { return b != block{} }) {
+		if from == to || !slices.ContainsFunc(terms, func(b block) bool { return b != zero }) {
 			return
 		}
 		for i := from; i < to; i++ {

@@ -11,10 +11,16 @@ const (
 // block is a short piece of a matrix row.
 type block [blockWords]uint64
 
+// zero is never written.
+var zero block
+
 // blockLanes is the number of digits in a block.
 func (f Field) blockLanes() int { return blockWords * f.Lanes() }
 
 func (f Field) negateBlock(b *block) {
+	if f.prime == 2 {
+		return
+	}
 	for w, word := range b {
 		b[w] = f.negate(word)
 	}
@@ -33,7 +39,6 @@ func newMultiplier(f Field) *multiplier { return &multiplier{field: f, kind: ker
 // load tabulates the combinations of the terms, one a lane. Lanes past their end count as zero.
 func (m *multiplier) load(terms []block) {
 	f, perTable := m.field, m.field.Lanes()/8
-	var zero block
 	for t := range m.tables {
 		table := &m.tables[t]
 		filled := make([]byte, 1, 256)

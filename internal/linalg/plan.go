@@ -96,10 +96,13 @@ func (p *Plan) Seconds(f Field) float64 {
 	if p.affordableWorkers(f) < 1 {
 		return math.Inf(1)
 	}
-	const perTerm, perTable = 25e-9, 40e-6
-	perRow := 25e-9
+	const perTable, cacheBytes = 40e-6, 4 << 20
+	perTerm, perRow := 20e-9, 30e-9
+	if p.system.Unknowns*blockBytes > cacheBytes {
+		perTerm = 100e-9
+	}
 	if f.prime == 2 {
-		perRow = 15e-9
+		perRow = 20e-9
 	}
 	r, t := p.shape(f)
 	rows, tiles := float64(r), float64(t)

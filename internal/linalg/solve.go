@@ -1,6 +1,9 @@
 package linalg
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // Solutions is the affine space that solves a system. Its parameters are some of the unknowns themselves.
 //
@@ -121,8 +124,12 @@ func (s *Solutions) evaluate(w *worker, parameters []block) (constant block) {
 // residual is the left-hand side of an equation minus its right-hand side.
 func (s *Solutions) residual(w *worker, equation int32, constant *block) block {
 	sum := *constant
-	for _, unknown := range s.plan.system.Terms(equation) {
-		s.field.Add(sum[:], sum[:], w.values[unknown][:])
+	for unknowns := range slices.Chunk(s.plan.system.Terms(equation), 4) {
+		terms := [4]*block{&zero, &zero, &zero, &zero} // four at once, so that their cache misses overlap
+		for i, unknown := range unknowns {
+			terms[i] = &w.values[unknown]
+		}
+		s.field.addFour(&sum, terms[0], terms[1], terms[2], terms[3])
 	}
 	return sum
 }

@@ -3,6 +3,7 @@ package linear
 import (
 	"slices"
 
+	"github.com/quietplant/quietplant/internal/kernel"
 	"github.com/quietplant/quietplant/internal/linalg"
 )
 
@@ -20,15 +21,19 @@ type sieve struct {
 	field   linalg.Field
 	all     lanes
 	word    int // where the screens' variables start in a node
-	screens [][screensPerWord][256]lanes
+	size    int // of one screen's table; no larger than it must be, or the tables would collide in the cache
+	screens []lanes
+	kind    kernel.Kind
 }
 
 // newSieve builds the screens, and makes the tree watch their variables.
 func newSieve(t *tree, l *leaf) *sieve {
-	s, width := &sieve{field: t.field, all: l.all}, t.field.Lanes()/screensPerWord
+	s, width := &sieve{field: t.field, all: l.all, size: 256, kind: kernel.Best()}, t.field.Lanes()/screensPerWord
 	groups, fill := screenGroups(t, width), l.fillBinaryScreen
 	if t.field.Prime() == 2 {
-		fill = l.fillConstraintScreen
+		fill, s.size = l.fillConstraintScreen, 1<<min(t.in.Rule().K()-1, width)
+	} else if width == 1 {
+		s.size = t.field.Prime()
 	}
 	var watched []int32
 	survivors := float64(leafLanes)
@@ -37,12 +42,10 @@ func newSieve(t *tree, l *leaf) *sieve {
 			if survivors < falseSurvivors {
 				break
 			}
-			s.screens = append(s.screens, [screensPerWord][256]lanes{})
-			for j := range screensPerWord {
-				s.screens[len(s.screens)-1][j][0] = l.all // a screen without variables passes everything
-			}
+			// A screen without variables passes everything.
+			s.screens = append(s.screens, slices.Repeat([]lanes{l.all}, screensPerWord*s.size)...)
 		}
-		survivors *= fill(&s.screens[i/screensPerWord][i%screensPerWord], group)
+		survivors *= fill(s.screens[i*s.size:], group)
 		if t.field.Prime() == 2 {
 			group = group[:len(group)-1]
 		}
@@ -77,7 +80,7 @@ func screenGroups(t *tree, width int) (groups [][]int32) {
 
 // fillConstraintScreen tabulates a constraint by the offsets of all but its last variable, which the equation gives.
 // It returns the share of candidates that pass.
-func (l *leaf) fillConstraintScreen(table *[256]lanes, constraint []int32) float64 {
+func (l *leaf) fillConstraintScreen(table []lanes, constraint []int32) float64 {
 	offsets, last, passed := l.field.NewVector(l.in.N()), len(constraint)-1, 0
 	residue := l.in.Rule().Sums()[0] % 2
 	for pattern := range 1 << last {
@@ -97,7 +100,7 @@ func (l *leaf) fillConstraintScreen(table *[256]lanes, constraint []int32) float
 }
 
 // fillBinaryScreen tabulates where all the variables are 0 or 1, and returns the share of candidates that pass.
-func (l *leaf) fillBinaryScreen(table *[256]lanes, variables []int32) float64 {
+func (l *leaf) fillBinaryScreen(table []lanes, variables []int32) float64 {
 	prime, patterns := l.field.Prime(), 1
 	for range variables {
 		patterns *= prime
@@ -120,18 +123,38 @@ func (l *leaf) fillBinaryScreen(table *[256]lanes, variables []int32) float64 {
 // sift sets alive to a leaf's candidates that pass every screen, and reports whether there are any. It also returns
 // the number of words of screens that it used.
 func (s *sieve) sift(alive *lanes, node linalg.Vector) (some bool, words int) {
-	a0, a1, a2, a3, a4, a5, a6, a7 := s.all[0], s.all[1], s.all[2], s.all[3], s.all[4], s.all[5], s.all[6], s.all[7]
-	for i, word := range node[s.word:] {
-		indices, screens := s.field.Indices(word), &s.screens[i]
-		for j := 0; j < screensPerWord; j, indices = j+2, indices>>16 {
-			p, q := &screens[j][byte(indices)], &screens[j+1][byte(indices>>8)]
-			a0, a1, a2, a3 = a0&p[0]&q[0], a1&p[1]&q[1], a2&p[2]&q[2], a3&p[3]&q[3]
-			a4, a5, a6, a7 = a4&p[4]&q[4], a5&p[5]&q[5], a6&p[6]&q[6], a7&p[7]&q[7]
+	*alive = s.all
+	indices := node[s.word:]
+	if len(indices) == 0 {
+		return true, 0
+	}
+	if s.field.Prime() == 3 { // the one field whose words are not their own indices
+		var converted [4]uint64 // each word of screens keeps (2/3)^32, so falseSurvivors needs far fewer
+		for i, word := range indices {
+			converted[i] = s.field.Indices(word)
+		}
+		indices = converted[:len(indices)]
+	}
+	passed := intersect(s.kind, alive, s.screens, s.size, indices)
+	return passed == len(indices), min(passed+1, len(indices))
+}
+
+// intersectPortable narrows alive by one entry of each table, which a byte of the indices names. It returns the
+// number of words of indices after which some lane was still alive.
+func intersectPortable(alive *lanes, tables []lanes, size int, indices []uint64) int {
+	a0, a1, a2, a3, a4, a5, a6, a7 := alive[0], alive[1], alive[2], alive[3], alive[4], alive[5], alive[6], alive[7]
+	first := 0
+	for i, word := range indices {
+		for range screensPerWord {
+			p := &tables[first+int(byte(word))]
+			a0, a1, a2, a3, a4, a5, a6, a7 = a0&p[0], a1&p[1], a2&p[2], a3&p[3], a4&p[4], a5&p[5], a6&p[6], a7&p[7]
+			first, word = first+size, word>>8
 		}
 		if a0|a1|a2|a3|a4|a5|a6|a7 == 0 {
-			return false, i + 1
+			clear(alive[:])
+			return i
 		}
 	}
 	*alive = lanes{a0, a1, a2, a3, a4, a5, a6, a7}
-	return true, len(s.screens)
+	return len(indices)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/quietplant/quietplant/csp"
 	"github.com/quietplant/quietplant/exact/internal/engine"
+	"github.com/quietplant/quietplant/internal/kernel"
 	"github.com/quietplant/quietplant/internal/linalg"
 	"github.com/quietplant/quietplant/internal/testenv"
 )
@@ -210,6 +211,28 @@ func TestStopsAtTheFirstSolution(t *testing.T) {
 		}})
 		if cancel(); !errors.Is(err, context.Canceled) || visits != 1 {
 			t.Errorf("%s: %d visits, and the error %v", rule, visits, err)
+		}
+	}
+}
+
+func TestKernelsAgree(t *testing.T) {
+	const size, words = 5, 12
+	rng, tables := rand.New(rand.NewPCG(11, 12)), make([]lanes, size*screensPerWord*words)
+	for i := range tables {
+		for w := range leafWords {
+			tables[i][w] = rng.Uint64() | rng.Uint64() | rng.Uint64()
+		}
+	}
+	for trial := range 100 {
+		indices := make([]uint64, 1+trial%words)
+		for i := range screensPerWord * len(indices) {
+			indices[i/8] |= rng.Uint64N(size) << (i % 8 * 8)
+		}
+		for _, kind := range kernel.Available() {
+			got, want := tables[0], tables[0]
+			if intersect(kind, &got, tables, size, indices) != intersectPortable(&want, tables, size, indices) || got != want {
+				t.Fatalf("the %v kernel leaves %x, want %x", kind, got, want)
+			}
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Command quantum generates the AVX2 loop of package quantum, whose Go equivalent is sumFlipsPortable.
+// Command quantum generates the AVX2 loop of package quantum, whose Go equivalent is multiplyPortable.
 package main
 
 //go:generate go run . -out ../../../quantum/vector_amd64.s -stubs ../../../quantum/vector_amd64.go -pkg quantum
@@ -19,17 +19,25 @@ const (
 )
 
 func main() {
-	build.TEXT("sumFlipsAVX2", build.NOSPLIT, "func(sum, x []float64, first int, mirrored bool)")
-	build.Doc("sumFlipsAVX2 is sumFlipsPortable for a sum of at least 16 and an x of at least 32 amplitudes.")
+	build.TEXT("multiplyAVX2", build.NOSPLIT,
+		"func(y, x []float64, violated []uint16, from, to int, weights *[3]float64, mirrored bool) float64")
+	build.Doc("multiplyAVX2 is multiplyPortable for a range of at least 32 states.")
 	build.Pragma("noescape")
-	sum, left := build.Load(build.Param("sum").Base(), build.GP64()), build.Load(build.Param("sum").Len(), build.GP64())
+	y, end := build.Load(build.Param("y").Base(), build.GP64()), build.Load(build.Param("to"), build.GP64())
+	violated := build.Load(build.Param("violated").Base(), build.GP64())
 	x, size := build.Load(build.Param("x").Base(), build.GP64()), build.Load(build.Param("x").Len(), build.GP64())
-	state, mirrored := build.Load(build.Param("first"), build.GP64()), build.Load(build.Param("mirrored"), build.GP8())
+	state, mirrored := build.Load(build.Param("from"), build.GP64()), build.Load(build.Param("mirrored"), build.GP8())
 	bit, other, term := build.GP64(), build.GP64(), build.YMM()
 	at := func(state reg.Register, vector int) operand.Mem {
 		return operand.Mem{Base: x, Index: state, Scale: 8, Disp: 32 * vector}
 	}
 	var sums [vectors]reg.VecVirtual
+	weights, field, cost, kept := build.Load(build.Param("weights"), build.GP64()), build.YMM(), build.YMM(), build.YMM()
+	for i, weight := range []reg.VecVirtual{field, cost, kept} {
+		build.VBROADCASTSD(operand.Mem{Base: weights, Disp: 8 * i}, weight)
+	}
+	product := build.YMM()
+	build.VXORPD(product, product, product)
 
 	build.Label("group")
 	for i := range sums {
@@ -62,14 +70,25 @@ func main() {
 	}
 
 	build.Label("store")
-	for i := range sums {
-		build.VMOVUPD(sums[i], operand.Mem{Base: sum, Disp: 32 * i})
+	for i, sum := range sums {
+		result := operand.Mem{Base: y, Index: state, Scale: 8, Disp: 32 * i}
+		build.VPMOVZXWD(operand.Mem{Base: violated, Index: state, Scale: 2, Disp: 8 * i}, term.AsX())
+		build.VCVTDQ2PD(term.AsX(), term)
+		build.VMULPD(cost, term, term)
+		build.VMULPD(field, sum, sum)
+		build.VFMADD231PD(at(state, i), term, sum)
+		build.VFMADD231PD(result, kept, sum)
+		build.VMOVUPD(sum, result)
+		build.VFMADD231PD(at(state, i), sum, product)
 	}
-	build.ADDQ(operand.U32(8*group), sum)
 	build.ADDQ(operand.U8(group), state)
-	build.SUBQ(operand.U8(group), left)
-	build.JGT(operand.LabelRef("group"))
+	build.CMPQ(state, end)
+	build.JLT(operand.LabelRef("group"))
+	build.VEXTRACTF128(operand.U8(1), product, term.AsX())
+	build.VADDPD(term.AsX(), product.AsX(), term.AsX())
+	build.VHADDPD(term.AsX(), term.AsX(), term.AsX())
 	build.VZEROUPPER()
+	build.Store(term.AsX(), build.ReturnIndex(0))
 	build.RET()
 	build.Generate()
 }
