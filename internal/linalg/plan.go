@@ -85,6 +85,9 @@ func (p *Plan) shape(f Field) (rows, tiles int) {
 	return min(len(p.leftovers), len(p.seeds)+spareRows), len(p.seeds)/f.blockLanes() + 1
 }
 
+// fewRows reports whether the first dense system is cheaper to fill by rows, which must then be transposed.
+func (p *Plan) fewRows(rows int) bool { return rows < len(p.seeds)/4 && rows < p.terms/32 }
+
 // affordableWorkers is the number of threads whose scratch memory fits beside the dense system.
 func (p *Plan) affordableWorkers(f Field) int {
 	rows, tiles := p.shape(f)
@@ -96,7 +99,7 @@ func (p *Plan) Seconds(f Field) float64 {
 	if p.affordableWorkers(f) < 1 {
 		return math.Inf(1)
 	}
-	const perTable, cacheBytes = 40e-6, 4 << 20
+	const perDigit, perTable, cacheBytes = 4e-9, 40e-6, 4 << 20
 	perTerm, perRow := 20e-9, 30e-9
 	if p.system.Unknowns*blockBytes > cacheBytes {
 		perTerm = 100e-9
@@ -106,11 +109,11 @@ func (p *Plan) Seconds(f Field) float64 {
 	}
 	r, t := p.shape(f)
 	rows, tiles := float64(r), float64(t)
-	if r == 0 {
-		tiles = 0
-	}
 	rankTiles := math.Min(rows/float64(f.blockLanes()), tiles)
+	filling := (tiles + 1) * float64(p.terms) * perTerm
+	if p.fewRows(r) {
+		filling = (rankTiles+2)*float64(p.terms)*perTerm + rows*float64(len(p.seeds))*perDigit
+	}
 	panels := rankTiles*blockWords + 1
-	return (tiles+2)*float64(p.terms)*perTerm +
-		panels*(rows*(tiles/2-rankTiles/6+1)*perRow+(tiles-rankTiles/2+1)*perTable)
+	return filling + panels*(rows*(tiles/2-rankTiles/6+1)*perRow+(tiles-rankTiles/2+1)*perTable)
 }

@@ -80,36 +80,12 @@ func (s *Solutions) newWorker() *worker {
 
 func (s *Solutions) tiles() int { return s.Dimension()/s.field.blockLanes() + 1 }
 
-// restrict writes the equations in terms of the present parameters, and eliminates them.
-func (s *Solutions) restrict(ctx context.Context, crew []*worker, equations []int32) (*dense, error) {
-	f := s.field
-	d := &dense{field: f, columns: s.parameters, tiles: make([][]block, s.tiles())}
-	err := share(ctx, crew, len(d.tiles), func(w *worker, t int) {
-		parameters := make([]block, s.parameters)
-		own := parameters[t*f.blockLanes():]
-		for lane := range min(len(own), f.blockLanes()) {
-			f.Put(own[lane][:], lane, 1)
-		}
-		constant := s.evaluate(w, parameters)
-		d.tiles[t] = make([]block, len(equations))
-		for i, equation := range equations {
-			d.tiles[t][i] = s.residual(w, equation, &constant)
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	return d, d.eliminate(ctx, crew)
-}
-
 // evaluate computes every unknown from the parameters, in each lane of a block. It returns minus the right-hand side.
 func (s *Solutions) evaluate(w *worker, parameters []block) (constant block) {
 	for i := len(s.stages) - 1; i >= 0; i-- {
 		parameters = s.stages[i].substitute(w.multiplier, parameters)
 	}
-	for range (s.field.prime - s.sum) % s.field.prime {
-		s.field.Add(constant[:], constant[:], parameters[len(parameters)-1][:])
-	}
+	constant = s.minusSum(&parameters[len(parameters)-1])
 	clear(w.values)
 	for i, seed := range s.plan.seeds {
 		w.values[seed] = parameters[i]
@@ -119,6 +95,14 @@ func (s *Solutions) evaluate(w *worker, parameters []block) (constant block) {
 		s.field.negateBlock(&w.values[p.column])
 	}
 	return constant
+}
+
+// minusSum multiplies by minus the right-hand side.
+func (s *Solutions) minusSum(b *block) (product block) {
+	for range (s.field.prime - s.sum) % s.field.prime {
+		s.field.Add(product[:], product[:], b[:])
+	}
+	return product
 }
 
 // residual is the left-hand side of an equation minus its right-hand side.

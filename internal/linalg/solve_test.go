@@ -143,6 +143,27 @@ func TestSeveralTiles(t *testing.T) {
 	}
 }
 
+func TestFillsAgree(t *testing.T) {
+	system := randomSystem(rand.New(rand.NewPCG(9, 10)), 1200, 900, 12, 1)
+	plan, err := NewPlan(system)
+	if err != nil || len(plan.leftovers) <= NewField(5).blockLanes() {
+		t.Fatal("the system does not fill two blocks of rows:", err)
+	}
+	for _, prime := range []int{2, 3, 5} {
+		s := &Solutions{plan: plan, field: NewField(prime), sum: prime / 2, parameters: len(plan.seeds) + 1}
+		w, byRows, byColumns := s.newWorker(), s.newDense(len(plan.leftovers)), s.newDense(len(plan.leftovers))
+		for tile := range byColumns.tiles {
+			s.fillColumns(w, byColumns, plan.leftovers, tile)
+		}
+		for first := 0; first < len(plan.leftovers); first += s.field.blockLanes() {
+			s.fillRows(w, byRows, plan.leftovers, first)
+		}
+		if !slices.EqualFunc(byRows.tiles, byColumns.tiles, slices.Equal) {
+			t.Errorf("the matrices differ modulo %d", prime)
+		}
+	}
+}
+
 func TestKernelsAgree(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for _, prime := range allPrimes {
