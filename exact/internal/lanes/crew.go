@@ -29,15 +29,18 @@ type crew struct {
 	hungry  atomic.Int32 // threads that wait, less the slabs that wait for them
 }
 
-func search(ctx context.Context, first *worker, start stack, expected float64, job engine.Job) {
+// search runs the whole tree, with stacks that grow only slowly once they hold so many bytes between them.
+func search(ctx context.Context, tree survey, job engine.Job, bytes int) {
+	first, expected := tree.worker, tree.scans
 	const scansPerThread = 200 // fewer take less time than starting one
 	slabBytes := 16 * len(first.names)
 	// Beyond its room, a stack grows by one node a level.
-	perWorker := 8*cap(first.blocks[0]) + (mostSpares+len(first.names)/64)*slabBytes
+	perWorker := 2*8*cap(first.blocks[0]) + (mostSpares+len(first.names)/64)*slabBytes
 	threads := max(1, int(min(float64(job.Threads), float64(workerBytes/perWorker), expected/scansPerThread)))
-	c := &crew{job: job, expected: expected, room: stackBytes / slabBytes / threads, waiting: start, busy: threads}
+	c := &crew{job: job, expected: expected, room: bytes / slabBytes / threads, busy: threads}
+	c.waiting = stack{first.root()}
 	c.changed.L = &c.lock
-	c.hungry.Store(-int32(len(start)))
+	c.hungry.Store(-1)
 	var others sync.WaitGroup
 	for range threads - 1 {
 		others.Go(func() { c.work(ctx, newWorker(first.plan)) })

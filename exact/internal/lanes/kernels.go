@@ -7,8 +7,8 @@ import "math/bits"
 
 const (
 	maxWords   = 8
-	weightBits = 3 // of a constraint's weight
-	scoreBits  = 6 // of a variable's score
+	weightBits = 2 // of a constraint's weight
+	scoreBits  = 5 // of a variable's score
 )
 
 // kernels are the inner loops for one instruction set. The portable ones say what each does.

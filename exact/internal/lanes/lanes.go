@@ -1,9 +1,13 @@
-// Package lanes lists solutions by a bit-sliced backtracking search. Call [New].
+// Package lanes lists solutions by a backtracking search with one node in each bit lane. Call [New].
+//
+// A step pops a few hundred waiting nodes, picks a variable in each, propagates both values by sweeping over all
+// constraints, and packs the surviving children back onto the stack. See worker.go for the step, rule.go for how any
+// rule becomes a short program, choose.go for how sampling picks where to start, and crew.go for the threads.
 package lanes
 
 import (
 	"context"
-	"math/rand/v2"
+	"math"
 
 	"github.com/quietplant/quietplant/csp"
 	"github.com/quietplant/quietplant/exact/internal/engine"
@@ -18,10 +22,9 @@ const (
 
 // Search is an [engine.Engine] for any rule and any degrees. Its methods must not run at the same time.
 type Search struct {
-	in     *csp.Instance
-	kind   kernel.Kind
-	worker *worker // nil until the tree is sampled
-	tree   survey
+	in   *csp.Instance
+	kind kernel.Kind
+	tree survey // its worker is nil until the tree is sampled
 }
 
 // New returns the search of an instance in which every variable is in some constraint.
@@ -31,16 +34,14 @@ func (s *Search) sliced() bool {
 	return 0 < s.in.N() && s.in.N() <= mostVariables && len(s.in.Legs()) <= mostLegs
 }
 
-// sample surveys the tree, once.
-func (s *Search) sample(ctx context.Context) {
-	if s.worker != nil {
-		return
+// sample surveys the tree, unless that is done.
+func (s *Search) sample(ctx context.Context) error {
+	if s.tree.worker == nil {
+		if tree := draft(ctx, s.in, kernelsFor(s.kind)); ctx.Err() == nil {
+			s.tree = tree
+		}
 	}
-	kernels := kernelsFor(s.kind)
-	w := newWorker(newPlan(s.in, kernels, compile(s.in.Rule(), kernels.words), nil))
-	if s.tree = w.survey(ctx, 128, 0); ctx.Err() == nil {
-		s.worker = w
-	}
+	return ctx.Err()
 }
 
 // Seconds estimates the cost of Enumerate on one thread from a sample of the tree.
@@ -48,8 +49,15 @@ func (s *Search) Seconds(ctx context.Context) float64 {
 	if !s.sliced() {
 		return newTrail(s.in).seconds(ctx)
 	}
-	s.sample(ctx)
-	return s.tree.scans * float64(len(s.in.Legs())) * kernelsFor(s.kind).secondsPerLeg
+	if s.sample(ctx) != nil {
+		return math.Inf(1)
+	}
+	w := s.tree.worker
+	seconds := s.tree.scans * float64(len(s.in.Legs())) * w.secondsPerLeg
+	if w.exactly == 0 || w.rule.K() > 6 { // no shortcut
+		seconds *= 1 + float64(w.depth)/8
+	}
+	return seconds
 }
 
 // Enumerate reports every solution, or one of each complementary pair under a symmetric rule.
@@ -57,22 +65,13 @@ func (s *Search) Enumerate(ctx context.Context, job engine.Job) error {
 	if !s.sliced() {
 		return newTrail(s.in).enumerate(ctx, job)
 	}
-	if s.sample(ctx); ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if s.tree.complete && job.Visit == nil {
+	switch err := s.sample(ctx); {
+	case err != nil || s.tree.complete && s.tree.solutions == 0:
+		return err
+	case s.tree.complete && job.Visit == nil:
 		job.Add(uint64(s.tree.solutions))
 		return nil
 	}
-	w := s.worker
-	size := min(int(0.3*float64(s.in.M())), 2*s.in.N()/s.in.Rule().K())
-	if s.tree.scans > 2000 && size > 0 {
-		favour := core(ctx, s.in, size, int(100000), rand.New(rand.NewPCG(0, 0)))
-		for v := range favour {
-			favour[v] *= 3
-		}
-		w = newWorker(newPlan(s.in, w.kernels, w.program, favour))
-	}
-	search(ctx, w, stack{w.root()}, s.tree.scans, job)
+	search(ctx, s.tree.refine(ctx, s.in, job.Threads), job, stackBytes)
 	return ctx.Err()
 }

@@ -7,46 +7,84 @@ import (
 	"github.com/quietplant/quietplant/csp"
 )
 
-// plan is an instance laid out for the kernels. It is not changed once made, so threads share it.
+// plan is an instance laid out for the kernels, its most favoured variables and constraints first. Threads share it.
 type plan struct {
 	kernels
 	*program
-	names  []int32     // the variable that each pair of rows stands for, the most favoured first
-	legs   [2][]uint32 // the constraints' rows, forwards and backwards
-	around []uint32    // as the branch kernel reads it
+	names    []int32 // the variable that each pair of rows stands for
+	all      window
+	near     window // empty when nothing is favoured
+	thorough bool   // propagation goes on until nothing changes
 }
 
-// newPlan lays out an instance, adding favour[v] to the score of variable v. A nil favour adds nothing.
-func newPlan(in *csp.Instance, kernels kernels, program *program, favour []float64) *plan {
-	p := &plan{kernels: kernels, program: program, names: make([]int32, in.N())}
-	incidence, bias := in.Incidence(), make([]float64, in.N())
-	copy(bias, favour)
-	for v := range int32(in.N()) {
-		p.names[v] = v
-		bias[v] += 0.5 * program.untouched * float64(len(incidence.Of(v)))
+// window is the first variables, to branch on, and the first constraints, to choose among them by.
+type window struct {
+	variables    int
+	legs, around []uint32 // as the kernels read them
+}
+
+// newPlan lays out an instance. A variable's score starts from its degree and from its count in core, if there is one.
+func newPlan(in *csp.Instance, kernels kernels, program *program, core []float64) *plan {
+	const degreeBias, coreBias = 0.5, 1.4
+	n, m, incidence := in.N(), in.M(), in.Incidence()
+	bias, constraintBias := make([]float64, n), make([]float64, m)
+	copy(bias, core)
+	for v := range bias {
+		constraints := incidence.Of(int32(v))
+		bias[v] = coreBias*bias[v] + degreeBias*program.untouched*float64(len(constraints))
+		for _, a := range constraints {
+			constraintBias[a] += bias[v]
+		}
 	}
 	// The kernel gives a tie to the earlier variable, so this order stands for the fraction that it cannot add.
-	slices.SortFunc(p.names, func(u, v int32) int { return cmp.Compare(bias[v], bias[u]) })
-	least, rows := bias[p.names[in.N()-1]], make([]uint32, in.N())
-	p.around = make([]uint32, 0, (scoreBits+1)*in.N()+len(in.Legs()))
-	for i, v := range p.names {
-		rows[v] = uint32(2 * i * p.words)
-		whole := uint32(min(bias[v]-least, 1<<(scoreBits-1)-1))
-		for b := range scoreBits {
-			p.around = append(p.around, -(whole >> b & 1))
-		}
-		p.around = append(p.around, uint32(len(incidence.Of(v))))
-		for _, a := range incidence.Of(v) {
-			p.around = append(p.around, uint32(int(a)*weightBits*p.words))
+	names, rows := descending(bias)
+	constraints, places := descending(constraintBias)
+	legs := make([]uint32, 0, len(in.Legs()))
+	for _, a := range constraints {
+		for _, v := range in.Constraint(int(a)) {
+			legs = append(legs, uint32(2*int(rows[v])*kernels.words))
 		}
 	}
-	p.legs[0] = make([]uint32, len(in.Legs()))
-	for i, v := range in.Legs() {
-		p.legs[0][i] = rows[v]
+	first := func(variables, constraints int) window {
+		around := make([]uint32, 0, (scoreBits+1)*variables+len(legs))
+		for _, v := range names[:variables] {
+			whole := uint32(min(bias[v]-bias[names[n-1]], 1<<(scoreBits-1)-1))
+			for b := range scoreBits {
+				around = append(around, -(whole >> b & 1))
+			}
+			around = append(around, 0)
+			start, nearest := len(around), int32(m)
+			for _, a := range incidence.Of(v) {
+				nearest = min(nearest, places[a])
+			}
+			constraints = max(constraints, int(nearest)+1) // Kernels take no empty list.
+			for _, a := range incidence.Of(v) {
+				if int(places[a]) < constraints {
+					around = append(around, uint32(int(places[a])*weightBits*kernels.words))
+				}
+			}
+			around[start-1] = uint32(len(around) - start)
+		}
+		return window{variables, legs[:constraints*in.Rule().K()], around}
 	}
-	p.legs[1] = slices.Clone(p.legs[0])
-	slices.Reverse(p.legs[1])
+	p := &plan{kernels: kernels, program: program, names: names, all: first(n, m)}
+	if core != nil { // The outer half is all but never chosen.
+		p.near = first(n/2, 3*m/5)
+	}
 	return p
+}
+
+// descending returns the indices of keys from the highest key down, and the place of each index in that order.
+func descending(keys []float64) (order, places []int32) {
+	order, places = make([]int32, len(keys)), make([]int32, len(keys))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortFunc(order, func(i, j int32) int { return cmp.Compare(keys[j], keys[i]) })
+	for place, i := range order {
+		places[i] = int32(place)
+	}
+	return order, places
 }
 
 // root is the node in which all is open, but for the variable that symmetry lets us fix.

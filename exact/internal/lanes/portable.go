@@ -5,9 +5,13 @@ import "github.com/quietplant/quietplant/csp"
 func portable() kernels { return kernels{1, scan, branch, gather, pack, 6e-9} }
 
 // scan visits the constraints of k legs each, and sets dead to the lanes in which it meets a broken one. It stores
-// their weights, or, if weights is nil, sets the variables that they force. Vector kernels have a shortcut for when
-// exactly is the only allowed sum; 0 declines it.
-func scan(block []uint64, legs, terms []uint32, k, _, depth int, counts, weights, dead []uint64) {
+// their weights, or, if weights is nil, sets the variables that they force. In that case exactly may name the only
+// allowed sum, for a shortcut; otherwise it is 0.
+func scan(block []uint64, legs, terms []uint32, k, exactly, depth int, counts, weights, dead []uint64) {
+	if exactly == 1 || exactly == 2 {
+		dead[0] = sweepExactly(block, legs, k, exactly == 1)
+		return
+	}
 	gaps, terms := cut(terms, 2)
 	var broken uint64
 	for ; len(legs) > 0; legs = legs[k:] {
@@ -24,13 +28,36 @@ func scan(block []uint64, legs, terms []uint32, k, _, depth int, counts, weights
 			weights = weights[weightBits:]
 			continue
 		}
-		for _, v := range legs[:k] {
-			rows := block[v:][:2]
-			low := rows[0] | rows[1]&rises
-			rows[0], rows[1] = low, rows[1]&^(falls&^low)
-		}
+		force(block, legs[:k], falls, rises)
 	}
 	dead[0] = broken
+}
+
+// sweepExactly is scan for 1-in-k and 2-in-k, whose counts fit in registers.
+func sweepExactly(block []uint64, legs []uint32, k int, one bool) (dead uint64) {
+	for ; len(legs) > 0; legs = legs[k:] {
+		var low1, low2, low3, high1, high2, high3 uint64
+		for _, v := range legs[:k] {
+			high, low := block[int(v)+1], block[v]
+			low1, low2, low3 = low1|low, low2|low1&low, low3|low2&low
+			high1, high2, high3 = high1|high, high2|high1&high, high3|high2&high
+		}
+		if one {
+			low2, low3, high2, high3 = low1, low2, high1, high2
+		}
+		dead |= low3 | ^high2
+		force(block, legs[:k], low2, ^high3)
+	}
+	return dead
+}
+
+// force sets the open variables to 1 in the lanes of rises, and else to 0 in those of falls.
+func force(block []uint64, legs []uint32, falls, rises uint64) {
+	for _, v := range legs {
+		high := block[int(v)+1]
+		low := block[v] | high&rises
+		block[v], block[int(v)+1] = low, high&^falls|low
+	}
 }
 
 // cut splits off a list that starts with its number of items.

@@ -92,7 +92,7 @@ func undecided(rule csp.Rule, low, high int) bool {
 // weights says, for each low and high count, how much a constraint gains when one of its open variables is set: the
 // information in the values that it then forces, plus a discounted share of what it will force later.
 func (p *program) weights() [][]float64 {
-	discount := 0.4
+	const discount = 0.3
 	k, one := p.rule.K(), min(max(p.occupied, 0.01), 0.99)
 	cells, gain := make([]float64, (k+1)*(k+1)), make([][]float64, k+1)
 	for low := range gain {
@@ -118,7 +118,7 @@ func (p *program) weights() [][]float64 {
 		}
 	}
 	base := min(gain[0][k], most/2)
-	scale := 1<<weightBits-1 / max(most-base, 1e-9)
+	scale := (1<<weightBits - 1) / max(most-base, 1e-9)
 	for i := range cells {
 		cells[i] = math.Round(max(cells[i]-base, 0) * scale)
 	}

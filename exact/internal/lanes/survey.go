@@ -5,8 +5,10 @@ import (
 	"math/rand/v2"
 )
 
-// survey is what a sample says of a tree.
+// survey is what a sample says of the tree of a plan.
 type survey struct {
+	worker    *worker // that took the sample
+	cost      float64 // the scans that the sample took
 	scans     float64 // that the whole search will make
 	complete  bool    // the sample was the whole tree
 	solutions int     // in the sample
@@ -14,10 +16,11 @@ type survey struct {
 
 // survey walks the tree level by level. Whenever a level has more than width nodes, it drops each of their children
 // with probability ½ and counts the others double: Knuth's estimate, with a population in place of one path.
-func (w *worker) survey(ctx context.Context, width int, seed uint64) survey {
-	var result survey
+func (p *plan) survey(ctx context.Context, width int) survey {
+	w := newWorker(p)
+	result := survey{worker: w}
 	var children stack
-	coins, weight := rand.NewPCG(seed, 0), 1.0
+	coins, weight := rand.NewPCG(1, 2), 1.0
 	for parents := (stack{w.root()}); len(parents) > 0; parents, children = children, parents {
 		thin := parents.nodes() > width
 		for len(parents) > 0 {
@@ -40,6 +43,6 @@ func (w *worker) survey(ctx context.Context, width int, seed uint64) survey {
 			weight *= 2
 		}
 	}
-	result.complete = weight == 1
+	result.cost, result.complete = float64(w.scans), weight == 1
 	return result
 }

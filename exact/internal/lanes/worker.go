@@ -3,6 +3,7 @@ package lanes
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/quietplant/quietplant/csp"
 )
@@ -11,6 +12,7 @@ import (
 type worker struct {
 	*plan
 	blocks          [2][]uint64 // the parents are in the first, and then their children in both
+	before          []uint64    // a block as it was before the last sweep, under a thorough plan
 	weights, counts []uint64
 	dead, open      mask
 	popped          [maxWords][]uint64
@@ -20,7 +22,7 @@ type worker struct {
 
 func newWorker(p *plan) *worker {
 	k := p.rule.K()
-	block, weights := 2*len(p.names)*p.words, len(p.legs[0])/k*weightBits*p.words
+	block, weights := 2*len(p.names)*p.words, len(p.all.legs)/k*weightBits*p.words
 	counts := int(level(2*k+4, 0, p.words)) + csp.MaxK // the levels, then scratch for the kernel
 	memory := make([]uint64, 2*block+weights+counts)
 	w := &worker{
@@ -36,9 +38,15 @@ func newWorker(p *plan) *worker {
 // split turns the given lanes of the first block into their children, one in each block. It returns the lanes that
 // have children, and those that were solutions, which stay as they are.
 func (w *worker) split(lanes mask) (parents, solutions mask) {
+	view := &w.all
+	if w.openNear(&lanes) {
+		view = &w.near
+	}
 	w.scans++
-	w.scan(w.blocks[0], w.legs[0], w.terms, w.rule.K(), 0, w.depth, w.counts, w.weights, w.dead[:])
-	w.branch(w.blocks[0], w.blocks[1], w.weights, w.around, w.open[:])
+	w.scan(w.blocks[0], view.legs, w.terms, w.rule.K(), 0, w.depth, w.counts, w.weights, w.dead[:])
+	end := 2 * view.variables * w.words
+	w.branch(w.blocks[0][:end], w.blocks[1], w.weights, view.around, w.open[:])
+	copy(w.blocks[1][end:], w.blocks[0][end:])
 	lanes.remove(&w.dead)
 	solutions = lanes
 	solutions.remove(&w.open)
@@ -46,20 +54,35 @@ func (w *worker) split(lanes mask) (parents, solutions mask) {
 	return lanes, solutions
 }
 
-const leastSweeps, worthwhile = 2, 20
+// openNear reports whether each of the lanes of the first block has an open variable in the near window.
+func (w *worker) openNear(lanes *mask) bool {
+	block, words := w.blocks[0], w.words
+	for word, closed := range lanes[:words] {
+		for low := 2*(w.near.variables-1)*words + word; low >= 0 && closed != 0; low -= 2 * words {
+			closed &^= block[low] ^ block[low+words]
+		}
+		if closed != 0 {
+			return false
+		}
+	}
+	return true
+}
 
-// propagate sets forced variables, and returns the lanes that survive. It sweeps for as long as that kills enough
-// lanes to pay. What it misses is found in the children.
+// propagate sets forced variables, and returns the lanes that survive. Unless the plan is thorough, it sweeps only
+// for as long as that kills enough lanes to pay, and what it misses is found in the children.
 func (w *worker) propagate(block []uint64, lanes mask) mask {
+	const worthwhile = 12 // a sweep pays when it kills one lane in so many
 	all := lanes.count()
-	for sweep, alive := 1, all; alive > 0; sweep++ {
+	for sweep, alive, again := 1, all, true; alive > 0 && again; sweep++ {
+		if w.thorough {
+			w.before = append(w.before[:0], block...)
+		}
 		w.scans++
-		w.scan(block, w.legs[sweep&1], w.terms, w.rule.K(), w.exactly, w.depth, w.counts, nil, w.dead[:])
+		w.scan(block, w.all.legs, w.terms, w.rule.K(), w.exactly, w.depth, w.counts, nil, w.dead[:])
 		lanes.remove(&w.dead)
 		killed := alive - lanes.count()
-		if alive -= killed; sweep >= leastSweeps && killed*worthwhile < all {
-			break
-		}
+		alive -= killed
+		again = sweep == 1 || killed*worthwhile >= all || w.thorough && !slices.Equal(w.before, block)
 	}
 	return lanes
 }

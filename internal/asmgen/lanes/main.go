@@ -11,8 +11,8 @@ import (
 
 // These match the constants of the same names in the package.
 const (
-	weightBits = 3
-	scoreBits  = 6
+	weightBits = 2
+	scoreBits  = 5
 )
 
 func main() {
