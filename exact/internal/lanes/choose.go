@@ -16,18 +16,9 @@ const (
 	legsPerMove = 8   // a move of the annealing takes as long as scanning this many legs
 )
 
-// draft chooses a plan at the cost of a few narrow surveys.
+// draft chooses a plan at the cost of one or two narrow surveys.
 func draft(ctx context.Context, in *csp.Instance, kernels kernels) survey {
-	plain := newPlan(in, kernels, compile(in.Rule(), kernels.words), nil)
-	best := plain.survey(ctx, leastWidth)
-	if best.scans > 200*best.cost {
-		// On long thin graphs, hasty propagation would branch on what is already implied.
-		thorough := *plain
-		thorough.thorough = true
-		if other := thorough.survey(ctx, leastWidth/4); 8*other.scans < best.scans {
-			best = other
-		}
-	}
+	best := newPlan(in, kernels, compile(in.Rule(), kernels.words), nil).survey(ctx, leastWidth)
 	if best.improvable(in) && best.scans > 10*best.cost {
 		// Both estimates are rough, and a core nearly always helps.
 		if other := best.retry(ctx, in, 0, min(best.scans/100, 2*best.cost), leastWidth); other.scans < 3*best.scans {
@@ -74,6 +65,5 @@ func (s survey) retry(ctx context.Context, in *csp.Instance, try int, scans floa
 	size := max(1, int(share*min(float64(in.M()), 6*float64(in.N())/float64(in.Rule().K()))))
 	moves := int(scans * float64(len(in.Legs())) / legsPerMove)
 	p := newPlan(in, s.worker.kernels, s.worker.program, core(ctx, in, size, moves, uint64(try)))
-	p.thorough = s.worker.thorough
 	return p.survey(ctx, width)
 }

@@ -140,8 +140,8 @@ func TestAgainstTrail(t *testing.T) {
 	}{
 		{"1-in-3", 210, 160}, {"1-in-4", 160, 100}, {"2-in-4", 140, 105}, {"1-in-5", 190, 114}, {"4-in-5", 170, 102},
 		{"2-in-5", 90, 66}, {"1-in-6", 180, 90}, {"2-in-6", 80, 50}, {"3-in-6", 66, 44}, {"4-in-8", 48, 30},
-		{"01001010", 35, 30}, {"011100", 26, 72}, {"odd-in-4", 56, 50}, {"1-in-12", 190, 58}, {"5-in-10", 36, 20},
-		{"2-or-7-in-13", 30, 16}, {"1-in-32", 200, 27}, {"2-or-30-in-32", 66, 15},
+		{"01001010", 35, 30}, {"011100", 26, 90}, {"odd-in-4", 56, 50}, {"1-in-12", 190, 64}, {"5-in-10", 36, 20},
+		{"2-or-7-in-13", 30, 16}, {"1-in-32", 200, 33}, {"2-or-30-in-32", 66, 19},
 	}[:trials(18)] {
 		in := regular(t, rand.New(rand.NewPCG(2, 2)), csp.MustParseRule(c.rule), c.n, c.m)
 		want := list(t, in, newTrail(in).enumerate, 1)
@@ -151,7 +151,7 @@ func TestAgainstTrail(t *testing.T) {
 		agree(t, in, want)
 		refined := func(ctx context.Context, job engine.Job) error {
 			tree := draft(ctx, in, kernelsFor(kernel.Best()))
-			tree.scans = 1200 * tree.cost // worth two more cores
+			tree.scans = 1100 * tree.cost // worth two more cores
 			search(ctx, tree.refine(ctx, in, job.Threads), job, stackBytes)
 			return nil
 		}
@@ -189,18 +189,18 @@ func path(t *testing.T, rule string, n int) *csp.Instance {
 }
 
 func TestCountDoesNotDependOnMemory(t *testing.T) {
-	const fibonacci24 = 46368 // the independent sets of a path of 22
-	in := path(t, "110", 22)
+	const fibonacci21 = 10946 // the independent sets of a path of 19
+	in := path(t, "110", 19)
 	for _, kind := range kernel.Available() {
-		for _, bytes := range []int{0, 1 << 11, stackBytes} {
+		for _, bytes := range []int{0, 1 << 10, stackBytes} {
 			enumerate := func(ctx context.Context, job engine.Job) error {
 				tree := draft(ctx, in, kernelsFor(kind))
 				tree.scans = math.Inf(1) // worth any number of threads
 				search(ctx, tree, job, bytes)
 				return nil
 			}
-			if got := count(t, in, enumerate, 4); got != fibonacci24 {
-				t.Errorf("%v in %d bytes: counted %d, want %d", kind, bytes, got, fibonacci24)
+			if got := count(t, in, enumerate, 4); got != fibonacci21 {
+				t.Errorf("%v in %d bytes: counted %d, want %d", kind, bytes, got, fibonacci21)
 			}
 		}
 	}

@@ -11,10 +11,9 @@ import (
 type plan struct {
 	kernels
 	*program
-	names    []int32 // the variable that each pair of rows stands for
-	all      window
-	near     window // empty when nothing is favoured
-	thorough bool   // propagation goes on until nothing changes
+	names []int32 // the variable that each pair of rows stands for
+	all   window
+	near  window // empty when nothing is favoured
 }
 
 // window is the first variables, to branch on, and the first constraints, to choose among them by.

@@ -3,7 +3,6 @@ package lanes
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/quietplant/quietplant/csp"
 )
@@ -12,7 +11,6 @@ import (
 type worker struct {
 	*plan
 	blocks          [2][]uint64 // the parents are in the first, and then their children in both
-	before          []uint64    // a block as it was before the last sweep, under a thorough plan
 	weights, counts []uint64
 	dead, open      mask
 	popped          [maxWords][]uint64
@@ -68,21 +66,19 @@ func (w *worker) openNear(lanes *mask) bool {
 	return true
 }
 
-// propagate sets forced variables, and returns the lanes that survive. Unless the plan is thorough, it sweeps only
-// for as long as that kills enough lanes to pay, and what it misses is found in the children.
+// propagate sets forced variables, and returns the lanes that survive. It sweeps only for as long as that kills enough
+// lanes to pay, and what it misses is found in the children.
 func (w *worker) propagate(block []uint64, lanes mask) mask {
 	const worthwhile = 12 // a sweep pays when it kills one lane in so many
 	all := lanes.count()
-	for sweep, alive, again := 1, all, true; alive > 0 && again; sweep++ {
-		if w.thorough {
-			w.before = append(w.before[:0], block...)
-		}
+	for sweep, alive := 1, all; alive > 0; sweep++ {
 		w.scans++
 		w.scan(block, w.all.legs, w.terms, w.rule.K(), w.exactly, w.depth, w.counts, nil, w.dead[:])
 		lanes.remove(&w.dead)
 		killed := alive - lanes.count()
-		alive -= killed
-		again = sweep == 1 || killed*worthwhile >= all || w.thorough && !slices.Equal(w.before, block)
+		if alive -= killed; sweep > 1 && killed*worthwhile < all {
+			break
+		}
 	}
 	return lanes
 }
