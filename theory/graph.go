@@ -1,5 +1,7 @@
 package theory
 
+import "math"
+
 // graph is a degree distribution as the formulas need it. Its degrees are real numbers, because the thresholds of
 // regular graphs lie between integers.
 type graph struct {
@@ -46,11 +48,18 @@ func (g graph) edgeOdds(message float64) float64 {
 	if g.regular() {
 		return mul(g.mean, message)
 	}
-	const floor = 1e-300
-	ones, zeros := floor, floor
+	const floor = 1e-200
+	likely, unlikely := floor, floor
+	step, odds := exp(-math.Abs(message)), 0.0
 	for i, l := range g.degrees {
-		yes, no := chances(mul(l, message))
-		ones, zeros = ones+mul(l*g.shares[i], yes), zeros+mul(l*g.shares[i], no)
+		switch {
+		case i == 0 || l != g.degrees[i-1]+1:
+			odds = exp(-math.Abs(l * message))
+		case odds > floor:
+			odds = mul(odds, step)
+		}
+		edges := l * g.shares[i] / (1 + odds)
+		likely, unlikely = likely+edges, unlikely+mul(edges, odds)
 	}
-	return log(ones) - log(zeros)
+	return math.Copysign(log(likely)-log(unlikely), message)
 }
