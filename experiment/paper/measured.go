@@ -10,7 +10,7 @@ import (
 )
 
 func (r *run) fig4() {
-	means := []float64{2.5, 2.6, 2.7, 2.8, 2.9, 3, 3.1, 3.2, 3.3, 3.4, 3.5, 3.6}
+	means := []float64{2.6, 2.7, 2.8, 2.9, 3, 3.1, 3.2, 3.3, 3.4, 3.5, 3.6}
 	spec := func(sizes ...int) experiment.Spec {
 		return experiment.Spec{Sizes: sizes, Trials: r.options.Trials, Measure: &experiment.Count{}}
 	}
@@ -37,10 +37,10 @@ func (r *run) fig4() {
 }
 
 func (r *run) fig5() {
-	// The damping and the stopping rule are the paper's. The order of updates is bp's batched one, which gives the
-	// same curves as the paper's random order in far less time.
+	// The damping and the stopping rule are the paper's. The order of updates is bp's batched one, as the paper's
+	// random order would take some twenty times as long.
 	summary := r.sweep("fig5", []float64{3, 3.1, 3.2, 3.3, 3.35, 3.4, 3.45, 3.5, 3.55, 3.6, 3.7, 3.8, 4}, experiment.Spec{
-		Sizes: []int{300, 1000, 3000}, Trials: r.options.Trials, Measure: &experiment.BP{Tolerance: 2e-3, MaxSweeps: 500},
+		Sizes: []int{200, 600, 2000}, Trials: r.options.Trials, Measure: &experiment.BP{Tolerance: 2e-3, MaxSweeps: 500},
 	})
 	if r.err != nil {
 		return

@@ -27,7 +27,16 @@ func (e legendEntry) width() vg.Length {
 	return sampleWidth + 4 + legendStyle().Width(e.name) + entryGap
 }
 
+// newLegend uses as few rows as the width allows, and makes them about equally long.
 func newLegend(p Panel, width vg.Length) legend {
+	rows := fillRows(p, width)
+	for width -= entryGap; width > 0 && len(fillRows(p, width)) == len(rows); width -= entryGap {
+		rows = fillRows(p, width)
+	}
+	return rows
+}
+
+func fillRows(p Panel, width vg.Length) legend {
 	var rows legend
 	var room vg.Length
 	var names []string
