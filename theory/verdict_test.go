@@ -99,7 +99,7 @@ func TestVerdictAgreesWithBeliefPropagation(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		end, err := bp.Run(t.Context(), in, bp.Options{Threads: 1, Tolerance: 1e-5, MaxSweeps: 500})
+		end, err := bp.Run(t.Context(), in, bp.Options{Start: bp.Uniform(0.1), Threads: 1, Tolerance: 1e-5, MaxSweeps: 500})
 		if err != nil {
 			t.Fatal(err)
 		}

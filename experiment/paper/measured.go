@@ -30,7 +30,8 @@ func (r *run) fig4() {
 		p.Series = append(p.Series, chart.Series{Name: "N → ∞", Points: points, Style: chart.Solid, Colour: chart.Black})
 		return p
 	}
-	single := panel("single", "probability of a single pair", func(v theory.Verdict) float64 { return v.SingleProbability })
+	single := panel("single", "probability of a single pair",
+		func(v theory.Verdict) float64 { return v.SingleProbability })
 	single.Y.Min, single.Y.Max = -0.03, 1.03
 	r.writeFigure(single, panel("entropy", "entropy, ln(solutions) / N",
 		func(v theory.Verdict) float64 { return math.Max(v.Entropy, 0) }))
