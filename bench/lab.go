@@ -5,9 +5,11 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -58,11 +60,18 @@ func (l *lab) run(args ...string) usage { return l.runFor(time.Hour, args...) }
 
 // runFor measures a whole process, and kills it at the limit.
 func (l *lab) runFor(limit time.Duration, args ...string) usage {
+	return l.runUntil(limit, os.Kill, args...)
+}
+
+// runUntil measures a whole process, and sends it the signal at the limit.
+func (l *lab) runUntil(limit time.Duration, signal os.Signal, args ...string) usage {
+	forgetPeak()
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(signal) }, time.Minute
 	start := time.Now()
 	err := cmd.Run()
 	seconds, state := time.Since(start).Seconds(), cmd.ProcessState
@@ -77,4 +86,12 @@ func (l *lab) runFor(limit time.Duration, args ...string) usage {
 	}
 	cpu := state.UserTime() + state.SystemTime()
 	return usage{seconds, cpu.Seconds(), peak, timedOut, stdout.String(), stderr.String()}
+}
+
+// forgetPeak resets this process's peak memory, which Linux would count in that of every later child.
+func forgetPeak() {
+	if runtime.GOOS == "linux" {
+		debug.FreeOSMemory()
+		check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
+	}
 }

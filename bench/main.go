@@ -23,7 +23,12 @@ var groups = map[string]func(*lab){}
 func main() {
 	quick := flag.Bool("quick", false, "use tiny sizes, only to check that the benchmarks run")
 	seed := flag.String("seed", random.NewSeed(), "the seed of all instances; fresh unless given")
+	call := flag.String("call", "", "time one library call; the group everything starts a process so for each")
 	flag.Parse()
+	if *call != "" {
+		timeCall(*call, *seed, flag.Args())
+		return
+	}
 	known, names := slices.Sorted(maps.Keys(groups)), flag.Args()
 	if len(names) == 0 {
 		names = known

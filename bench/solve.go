@@ -17,13 +17,12 @@ func init() {
 	groups["solve"] = func(l *lab) {
 		solveEasyPhases(l)
 		solveNearThresholds(l)
-		bpForgetPeak()
 	}
 }
 
 // solveTimes runs the whole command with no flags on fresh instances. A run that is not over at the limit counts as
 // endless. It leaves the last instance in solve.occ, and in the other files named.
-func solveTimes(l *lab, f bpFamily, trials int, limit time.Duration, more ...string) (solved, seconds string) {
+func solveTimes(l *lab, f planted, trials int, limit time.Duration, more ...string) (solved, seconds string) {
 	times, count := make([]float64, trials), 0
 	for trial := range times {
 		names := []string{"solve.occ"}
@@ -46,7 +45,7 @@ func solveEasyPhases(l *lab) {
 	limit := time.Duration(l.size(5000, 200)) * time.Millisecond
 	table("Solving the easy phases at N = "+strconv.Itoa(l.size(100_000, 2000))+", with no flags",
 		"Rule", "Degrees", "Solved in 30 s", "Median, s", "CaDiCaL on one of them, s")
-	for _, f := range []bpFamily{
+	for _, f := range []planted{
 		{"2-in-4", "poisson:2.4"}, {"2-in-4", "poisson:3.6"}, {"3-in-6", "poisson:2.7"}, {"3-in-6", "poisson:5.4"},
 		{"4-in-8", "poisson:2.95"}, {"4-in-8", "poisson:7.4"}, {"2-in-4", "2"}, {"1-in-3", "2"}, {"2-in-5", "6"},
 	} {
@@ -72,7 +71,7 @@ func solveNearThresholds(l *lab) {
 		if mean > (sparse+dense)/2 {
 			threshold = fmt.Sprintf("l_l = %.3f", dense)
 		}
-		solved, seconds := solveTimes(l, bpFamily{rule.String(), "poisson:" + figure(mean)}, l.size(4, 1), limit)
+		solved, seconds := solveTimes(l, planted{rule.String(), "poisson:" + figure(mean)}, l.size(4, 1), limit)
 		row(figure(mean), threshold, solved, seconds)
 	}
 }
