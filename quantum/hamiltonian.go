@@ -108,8 +108,8 @@ func (h *hamiltonian) finalLevels() (levels Levels, ties int64) {
 	return Levels{1, float64(least), float64(next)}, ties
 }
 
-// multiplyPortable sets each y[i] of a chunk to the weighted sum of three terms: the total of x over the states one flip
-// away, violated[i]·x[i], and the old y[i]. It returns the chunk's part of the product of x and y.
+// multiplyPortable sets each y[i] of a chunk to the weighted sum of three terms: the total of x over the states one
+// flip away, violated[i]·x[i], and the old y[i]. It returns the chunk's part of the product of x and y.
 func multiplyPortable(y, x []float64, violated []uint16, from, to int, weights *[3]float64, mirrored bool) float64 {
 	own, result := x[from:to], y[from:to]
 	field, cost, kept := weights[0], weights[1], weights[2]
