@@ -35,7 +35,7 @@ var exactFamilies = []exactFamily{
 	{"4-in-8", "--degree", "5", 96, 112},
 	{"1-in-5", "--degree", "3", 280, 300},
 	{"2-in-5", "--degree", "4", 160, 180},
-	{"01001010", "--degree", "5", 70, 77},
+	{"01001010", "--degree", "6", 70, 77},
 }
 
 func (f exactFamily) String() string { return fmt.Sprintf("%s, %s %s", f.rule, f.graph[2:], f.degree) }

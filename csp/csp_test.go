@@ -38,7 +38,7 @@ func TestRuleNamesAndProperties(t *testing.T) {
 }
 
 func TestBadRulesShowAnExample(t *testing.T) {
-	for _, text := range []string{"", "1", "0000", "5-in-4", "-1-in-4", "2-in-33", "odd-in-99999999999", "2in4", "a-in-4"} {
+	for _, text := range []string{"", "1", "0000", "5-in-4", "-1-in-4", "2-in-33", "odd-in-9999999999", "2in4", "a-in-4"} {
 		if _, err := csp.ParseRule(text); err == nil || !strings.Contains(err.Error(), "like 2-in-4") {
 			t.Errorf("%q gave %v", text, err)
 		}

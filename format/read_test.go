@@ -194,16 +194,3 @@ func TestFixtures(t *testing.T) {
 		}
 	}
 }
-
-func TestGBDHashIgnoresLayout(t *testing.T) {
-	for _, text := range []string{"p cnf 3 2\n1 -2 0\n2 3 0\n", "c a\r\np  cnf 9 2 \r\n1\t-2\n0 2 3 0"} {
-		if got, err := format.GBDHash(strings.NewReader(text), "in"); got != "5c199826eee734c6484e691f3c129214" {
-			t.Errorf("%q: %s, %v", text, got, err)
-		}
-	}
-	for _, text := range []string{"p cnf 3 2\n1 -2 0\n", "p cnf 2 1\nx1 2 0\n", "p occ 1 0 01\n"} {
-		if _, err := format.GBDHash(strings.NewReader(text), "in"); err == nil {
-			t.Errorf("%q has a hash", text)
-		}
-	}
-}

@@ -85,7 +85,7 @@ func (s *Search) reduce(ctx context.Context, c *coset) bool {
 func (s *Search) prepare(ctx context.Context, stageLimit float64) {
 	for s.tree != nil && s.block < min(maxBlock, len(s.tree.basis)) && ctx.Err() == nil &&
 		2*s.stageSeconds < min(stageLimit, reductionShare*s.seconds) {
-		if !s.reduce(ctx, s.tree.coset.clone()) {
+		if !s.reduce(ctx, s.tree.clone()) {
 			s.block = maxBlock
 		}
 	}

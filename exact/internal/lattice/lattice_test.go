@@ -19,14 +19,14 @@ func solutions(t *testing.T, s *Search, threads int) []string {
 	t.Helper()
 	var mu sync.Mutex
 	var found []string
-	err := s.Enumerate(t.Context(), engine.Job{Threads: threads, Progress: func(float64) {}, Visit: func(x csp.Assignment) {
+	job := engine.Job{Threads: threads, Progress: func(float64) {}, Visit: func(x csp.Assignment) {
 		mu.Lock()
 		defer mu.Unlock()
 		if found = append(found, x.String()); s.in.Rule().Symmetric() {
 			found = append(found, x.Complement().String())
 		}
-	}})
-	if err != nil {
+	}}
+	if err := s.Enumerate(t.Context(), job); err != nil {
 		t.Fatal(err)
 	}
 	slices.Sort(found)

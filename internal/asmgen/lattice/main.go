@@ -100,11 +100,16 @@ func (s isa) total(sum reg.VecVirtual) reg.Register {
 }
 
 func (s isa) advance(magnitudeBits, halfValue operand.Mem) {
-	s.begin("advance", "func(to, from, direction, residue []float32, by *[5]float32) (product, size, excess, square float32)")
+	s.begin("advance",
+		"func(to, from, direction, residue []float32, by *[5]float32) (product, size, excess, square float32)")
 	length := byteLength("residue")
-	to, from, direction, residue := rows(base("to"), length, 3), rows(base("from"), length, 3), base("direction"), base("residue")
+	to, from := rows(base("to"), length, 3), rows(base("from"), length, 3)
+	direction, residue := base("direction"), base("residue")
 	by := operand.Mem{Base: build.Load(build.Param("by"), build.GP64())}
-	steps := []reg.VecVirtual{s.broadcast(by), s.broadcast(by.Offset(4)), s.broadcast(by.Offset(8)), s.broadcast(by.Offset(12))}
+	var steps [4]reg.VecVirtual
+	for i := range steps {
+		steps[i] = s.broadcast(by.Offset(4 * i))
+	}
 	side, negativeSide := s.broadcast(by.Offset(16)), s.zero()
 	build.VSUBPS(side, negativeSide, negativeSide)
 	magnitude, half := s.broadcast(magnitudeBits), s.broadcast(halfValue)
