@@ -13,7 +13,7 @@ import (
 
 const (
 	leastWidth  = 128 // of a survey
-	legsPerMove = 8   // a move of the annealing takes as long as scanning this many legs
+	legsPerMove = 20  // a move of the annealing takes as long as scanning this many legs
 )
 
 // draft chooses a plan at the cost of one or two narrow surveys.
@@ -21,7 +21,7 @@ func draft(ctx context.Context, in *csp.Instance, kernels kernels) survey {
 	best := newPlan(in, kernels, compile(in.Rule(), kernels.words), nil).survey(ctx, leastWidth)
 	if best.improvable(in) && best.scans > 10*best.cost {
 		// Both estimates are rough, and a core nearly always helps.
-		if other := best.retry(ctx, in, 0, min(best.scans/100, 2*best.cost), leastWidth); other.scans < 3*best.scans {
+		if other := best.retry(ctx, in, 0, min(best.scans/40, 4*best.cost), leastWidth); other.scans < 3*best.scans {
 			best = other
 		}
 	}
@@ -31,7 +31,7 @@ func draft(ctx context.Context, in *csp.Instance, kernels kernels) survey {
 // refine spends a small share of a long search on trying other cores, with surveys wide enough to tell them apart.
 func (s survey) refine(ctx context.Context, in *csp.Instance, threads int) survey {
 	const mostScannedLegs, mostTries = 3e8, 12
-	budget := min(0.03*s.scans, mostScannedLegs/float64(len(in.Legs())))
+	budget := min(0.04*s.scans, mostScannedLegs/float64(len(in.Legs())))
 	tries := min(int(math.Sqrt(budget/s.cost/8)), mostTries)
 	if tries == 0 || !s.improvable(in) {
 		return s
@@ -61,7 +61,7 @@ func (s survey) improvable(in *csp.Instance) bool {
 
 // retry surveys the tree that starts from a new core, annealed for as long as so many scans take.
 func (s survey) retry(ctx context.Context, in *csp.Instance, try int, scans float64, width int) survey {
-	share := [...]float64{0.35, 0.42, 0.28}[try%3]
+	share := [...]float64{0.33, 0.4, 0.27}[try%3]
 	size := max(1, int(share*min(float64(in.M()), 6*float64(in.N())/float64(in.Rule().K()))))
 	moves := int(scans * float64(len(in.Legs())) / legsPerMove)
 	p := newPlan(in, s.worker.kernels, s.worker.program, core(ctx, in, size, moves, uint64(try)))

@@ -11,8 +11,8 @@ import (
 
 // The threads together keep to these numbers of bytes.
 const (
-	stackBytes  = 64 << 20
-	workerBytes = 96 << 20
+	stackBytes  = 128 << 20
+	workerBytes = 64 << 20
 )
 
 // crew is the threads of one search. Each goes depth first, and gives its oldest slab away when another has none.
@@ -35,7 +35,7 @@ func search(ctx context.Context, tree survey, job engine.Job, bytes int) {
 	const scansPerThread = 200 // fewer take less time than starting one
 	slabBytes := 16 * len(first.names)
 	// Beyond its room, a stack grows by one node a level.
-	perWorker := 2*8*cap(first.blocks[0]) + (mostSpares+len(first.names)/64)*slabBytes
+	perWorker := 8*cap(first.blocks[0]) + (leastSpares+len(first.names)/64)*slabBytes
 	threads := max(1, int(min(float64(job.Threads), float64(workerBytes/perWorker), expected/scansPerThread)))
 	c := &crew{job: job, expected: expected, room: bytes / slabBytes / threads, busy: threads}
 	c.waiting = stack{first.root()}
@@ -52,7 +52,7 @@ func search(ctx context.Context, tree survey, job engine.Job, bytes int) {
 func (c *crew) work(ctx context.Context, w *worker) {
 	const scansPerReport = 1 << 10
 	var own stack
-	for w.scans = 0; c.take(ctx, &own); own = own[:0] {
+	for w.scans, w.room = 0, c.room; c.take(ctx, &own); own = own[:0] {
 		for len(own) > 0 && ctx.Err() == nil {
 			c.step(w, &own)
 			if len(own) > w.words && c.hungry.Load() > 0 {
@@ -75,19 +75,9 @@ func share(done float64) float64 {
 	return 1 - (1-trusted)*(1-trusted)/(done+1-2*trusted)
 }
 
-// step expands the newest nodes. It takes fewer of them as memory runs short.
+// step expands the newest nodes.
 func (c *crew) step(w *worker, own *stack) {
-	slabs, full := w.words, len(*own) > c.room
-	if len(*own) > c.room/2 {
-		slabs = 1
-	}
-	lanes := w.pop(own, slabs)
-	if full {
-		lanes[0] &^= 1
-		w.push(own, w.blocks[0], &lanes)
-		lanes[0] = 1
-	}
-	parents, solutions := w.split(lanes)
+	parents, solutions := w.split(w.popWithinRoom(own))
 	if found := solutions.count(); found > 0 && c.job.Visit == nil {
 		c.job.Add(uint64(found))
 	} else if found > 0 {

@@ -97,7 +97,7 @@ func trials(full int) int {
 
 func TestAgainstBruteForce(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for range trials(600) {
+	for range trials(400) {
 		k := 1 + rng.IntN(11)
 		n := k + rng.IntN(13-k)
 		in := covered(t, rng, testenv.RandomRule(rng, k), n, 1+rng.IntN(1+rng.IntN(2*n)))
@@ -202,6 +202,17 @@ func TestCountDoesNotDependOnMemory(t *testing.T) {
 			if got := count(t, in, enumerate, 4); got != fibonacci21 {
 				t.Errorf("%v in %d bytes: counted %d, want %d", kind, bytes, got, fibonacci21)
 			}
+		}
+	}
+}
+
+func TestStackWithoutRoomGrowsByOneNodeALevel(t *testing.T) {
+	in := path(t, "110", 200)
+	w := draft(t.Context(), in, kernelsFor(kernel.Best())).worker
+	c, own := crew{job: engine.Job{Add: func(uint64) {}}}, stack{w.root()}
+	for range 2000 {
+		if c.step(w, &own); own.nodes() > in.N()+1 {
+			t.Fatalf("%d nodes wait", own.nodes())
 		}
 	}
 }

@@ -22,7 +22,8 @@ func (s stack) nodes() int {
 	return nodes
 }
 
-const mostSpares = 32
+// leastSpares is more than a step can need. Reusing slabs keeps the heap from doubling between collections.
+const leastSpares = 3 * maxWords
 
 // spare returns the rows for a slab, in any state.
 func (w *worker) spare() []uint64 {
@@ -70,11 +71,28 @@ func (w *worker) pop(s *stack, count int) (lanes mask) {
 	}
 	for word, slab := range (*s)[start:end] {
 		w.popped[word], lanes[word] = slab.rows, 1<<slab.size-1
-		if len(w.free) < mostSpares {
+		if len(w.free) < leastSpares || len(w.free)+len(*s) < w.room {
 			w.free = append(w.free, slab.rows)
 		}
 	}
 	w.gather(w.blocks[0], w.popped[:w.words])
 	*s = slices.Delete(*s, start, end)
 	return lanes
+}
+
+// popWithinRoom pops a whole block, but fewer nodes as the stack fills its room, and at last only the newest.
+func (w *worker) popWithinRoom(s *stack) mask {
+	switch {
+	case len(*s) <= w.room*3/4:
+		return w.pop(s, w.words)
+	case len(*s) <= w.room:
+		return w.pop(s, 1)
+	}
+	top := (*s)[len(*s)-1:]
+	*s = (*s)[:len(*s)-1]
+	older := w.pop(&top, 1)
+	newest := mask{older[0] ^ older[0]>>1}
+	older.remove(&newest)
+	w.push(s, w.blocks[0], &older)
+	return newest
 }

@@ -15,6 +15,7 @@ type worker struct {
 	dead, open      mask
 	popped          [maxWords][]uint64
 	free            [][]uint64
+	room            int // the slabs that its stack may hold before it slows down
 	scans           int // made so far: the measure of work
 }
 
