@@ -3,6 +3,7 @@ package bp
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"runtime"
 
 	"github.com/quietplant/quietplant/csp"
@@ -61,6 +62,8 @@ func (o Options) resolved(in *csp.Instance) (Options, error) {
 		return o, fmt.Errorf("the number of threads, %d, is negative", o.Threads)
 	case !(o.Start.order >= 0 && o.Start.order <= 1):
 		return o, fmt.Errorf("the noise is %v, and must be from 0 to 1", 1-o.Start.order)
+	case !(math.Abs(o.Start.lean) <= 0.5):
+		return o, fmt.Errorf("the first message is %v, and must be from 0 to 1", 0.5+o.Start.lean)
 	case o.Start.planted && len(o.Start.x) != in.N():
 		return o, fmt.Errorf("the planted start has %d values for %d variables", len(o.Start.x), in.N())
 	}
@@ -73,6 +76,7 @@ func (o Options) resolved(in *csp.Instance) (Options, error) {
 // Start says what the messages are before the first sweep. The zero value is [Random].
 type Start struct {
 	order   float64 // one less the noise
+	lean    float64 // the common message less ½
 	planted bool
 	x       csp.Assignment
 }
@@ -83,5 +87,11 @@ func Random() Start { return Start{} }
 // Uniform sets each message to ½, mixed with the share noise of a [Random] one.
 func Uniform(noise float64) Start { return Start{order: 1 - noise} }
 
+// Common sets each message to the given chance of true, such as that of a fixed point of package theory, mixed with
+// the share noise of a [Random] one.
+func Common(message, noise float64) Start { return Start{order: 1 - noise, lean: message - 0.5} }
+
 // Planted sets each message to its variable's value in x, mixed with the share noise of a [Random] one.
-func Planted(x csp.Assignment, noise float64) Start { return Start{1 - noise, true, x} }
+func Planted(x csp.Assignment, noise float64) Start {
+	return Start{order: 1 - noise, planted: true, x: x}
+}

@@ -75,7 +75,7 @@ func (s *state) start(start Start) {
 	for e, v := range s.variable {
 		p := 0.5
 		if int(v) < len(s.rank) { // the padding stays at ½
-			if start.planted {
+			if p += start.lean; start.planted {
 				p = float64(s.total[v])
 			}
 			p = start.order*p + (1-start.order)*float64(int64(noise.Uint64()>>11))*0x1p-53

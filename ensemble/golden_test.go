@@ -15,16 +15,16 @@ func TestGolden(t *testing.T) {
 		want  string
 	}{
 		{spec("2-in-4", 200, "3"), 4, "6961f07691868efb"},
-		{spec("2-in-4", 16, "poisson:3"), 8, "0c2ea011f65b01fa"},
-		{spec("2-in-4", 300, "poisson:3.2"), 16, "cc571bab916578be"},
-		{spec("3-in-6", 90, "3:0.5,4:0.5"), 8, "0304e93f9a00aad1"},
+		{spec("2-in-4", 16, "poisson:3"), 8, "d9158cd42343dbad"},
+		{spec("2-in-4", 300, "poisson:3.2"), 16, "602b7eab79645078"},
+		{spec("3-in-6", 90, "3:0.5,4:0.5"), 8, "7e5fd733024a9b6d"},
 		{spec("0010100", 90, "46"), 4, "dca0b5a62cc76cdc"},
 		{spec("010010", 500, "3"), 8, "449ee4b9e03a01aa"},
 		{spec("01001010", 700, "5"), 8, "2f6ea4f7c84ccf4e"},
 		{spec("odd-in-32", 64, "5"), 1, "4a3774efe3ab6cc6"},
-		{spec("1-in-3", 100, "poisson:2.5").unplanted(), 4, "f8b1bcba3d80efbe"},
+		{spec("1-in-3", 100, "poisson:2.5").unplanted(), 4, "cb9ba7859e13d9ae"},
 		{spec("2-in-4", 100_000, "3"), 1, "4d83c93bb30c15a7"},
-		{spec("0010100", 100_000, "poisson:4.5"), 1, "77aa0b2f0786bedf"},
+		{spec("0010100", 100_000, "poisson:4.5"), 1, "d2b5133999970c2b"},
 		{spec("1-in-5", 100_000, "3").unplanted(), 1, "decee1e98b7efae7"},
 	} {
 		for _, threads := range []int{1, 3} {
@@ -57,7 +57,7 @@ func TestGoldenWeights(t *testing.T) {
 			}
 		}
 	}
-	if got, want := fmt.Sprintf("%.8x", hash.Sum(nil)), "f67f6490da8810c6"; got != want {
+	if got, want := fmt.Sprintf("%.8x", hash.Sum(nil)), "9cb2a901d00808c2"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

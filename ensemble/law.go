@@ -11,13 +11,12 @@ import (
 
 // law is what a spec implies at every N.
 type law struct {
+	degreeLaw
 	rule    csp.Rule
 	random  bool
 	weights []theory.Weight
 
 	k, modulus int
-	degrees    []int
-	hazards    []float64 // the chance of each degree, given that it is none of the smaller ones
 	sums       []int
 	occupation float64   // χ (eq. 9)
 	shares     []float64 // x_r (eqs. 10–11)
@@ -52,12 +51,7 @@ func newLaw(s Spec, weights []theory.Weight) (*law, error) {
 		return nil, errors.New("an ensemble needs a rule and a distribution of degrees that are not all 0")
 	}
 	l := &law{rule: s.Rule, random: s.Random, weights: weights, k: s.Rule.K(), sums: []int{0}, shares: []float64{1}}
-	l.degrees, l.hazards = make([]int, len(weights)), make([]float64, len(weights))
-	tail := 0.0
-	for i, weight := range slices.Backward(weights) {
-		tail += weight.Share
-		l.degrees[i], l.hazards[i] = weight.Degree, weight.Share/tail
-	}
+	l.degreeLaw = newDegreeLaw(weights)
 	if s.Random {
 		return l, nil
 	}

@@ -14,8 +14,8 @@ func (l *law) drawCensus(n, tries int, rng *source) (*census, bool) {
 		tries = 1
 	}
 	c := &census{k: l.k, sums: l.sums}
-	for range tries {
-		if l.drawDegrees(c, n, rng) && l.plant(c, rng) {
+	for try := range tries {
+		if l.draw(c, n, try, rng) && l.plant(c, rng) {
 			return c, true
 		}
 	}
@@ -42,20 +42,6 @@ func (l *law) divisible(n int) bool {
 		}
 	}
 	return false
-}
-
-// drawDegrees makes n empty variables, and reports whether they fill whole constraints without double edges.
-func (l *law) drawDegrees(c *census, n int, rng *source) bool {
-	c.classes = c.classes[:0]
-	legs := 0
-	for i := 0; n > 0; i++ {
-		if count := rng.binomial(n, l.hazards[i]); count > 0 {
-			c.classes = append(c.classes, class{l.degrees[i], [2]int{empty: count}})
-			n, legs = n-count, legs+count*l.degrees[i]
-		}
-	}
-	c.m = legs / c.k
-	return legs%c.k == 0 && c.m > 0 && c.classes[len(c.classes)-1].degree <= c.m
 }
 
 // plant occupies variables until the constraints can take their legs.

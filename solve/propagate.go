@@ -6,6 +6,7 @@ import (
 
 	"github.com/quietplant/quietplant/bp"
 	"github.com/quietplant/quietplant/csp"
+	"github.com/quietplant/quietplant/theory"
 	"github.com/quietplant/quietplant/walk"
 )
 
@@ -30,9 +31,16 @@ func (s *solver) propagateAfresh(ctx context.Context, damping float64) error {
 func (s *solver) believe(ctx context.Context, damping float64) error {
 	s.Method = BP
 	end := s.Sweeps + min(endless, cmp.Or(s.options.MaxSweeps, beliefSweeps))
+	// From ½ the messages may settle on a uniform point of less entropy, which knows nothing of the planted solution.
+	message := 0.5
+	if point, err := theory.Planting(s.in.Rule(), theory.DegreesOf(s.in)); err == nil {
+		message = point.Message
+	}
 	for run := 0; ; run++ {
-		noise := [...]float64{0.1, 0.02, 0.5}[run%3]
-		chaotic, err := s.watch(ctx, s.bpOptions(noise, damping, end-s.Sweeps))
+		noise := [...]float64{0.1, 0.02}[run%2]
+		options := s.bpOptions(noise, damping, end-s.Sweeps)
+		options.Start = bp.Common(message, noise)
+		chaotic, err := s.watch(ctx, options)
 		if err != nil || !chaotic || s.Sweeps == end {
 			return err
 		}

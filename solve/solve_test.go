@@ -68,6 +68,7 @@ func TestAutoNeedsNoHint(t *testing.T) {
 	}{
 		{"2-in-4", "poisson:2.43", 5000, false, Satisfiable, Reinforce},
 		{"2-in-4", "poisson:3.7", 5000, false, Satisfiable, BP},
+		{"1-or-4-in-6", "16", 1500, false, Satisfiable, BP}, // a minor uniform point lies near ½
 		{"1-in-3", "2", 3000, false, Satisfiable, Walk},
 		{"2-in-4", "3", 120, false, Satisfiable, Exact},
 		{"2-in-4", "4", 60, true, Unsatisfiable, Exact},
