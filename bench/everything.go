@@ -50,7 +50,8 @@ func everythingGroup(l *lab) {
 			peaks = append(peaks, figure(float64(used[i].peakBytes)/1e6))
 		}
 		usual, large := used[l.size(1, 0)], used[l.size(2, 0)]
-		row(j.name(), strings.TrimSpace(j.rule+" "+j.degrees), strings.Join(sizes, ", ")+" "+j.unit,
+		row(j.name(), strings.TrimSpace(j.rule+" "+j.degrees),
+			strings.TrimSpace(strings.Join(sizes, ", ")+" "+j.unit),
 			strings.Join(times, ", "), figure(1000*large.cpuSeconds), figure(large.cpuSeconds/usual.cpuSeconds)+"×",
 			strings.Join(peaks, ", "), figure(float64(large.peakBytes)/float64(usual.peakBytes))+"×", peer)
 	}
@@ -66,7 +67,7 @@ func atLeast(used usage) string {
 // name is the line without what all lines have.
 func (j job) name() string {
 	name := "`" + strings.NewReplacer("call ", "", " RULE", "", " --degrees DEGREES", "", " -n SIZE", "",
-		" SIZE", "", " --seed SEED", "", " -o @out", "", " @", " ").Replace(j.line) + "`"
+		"-in-SIZE", "-in-K", " SIZE", "", " --seed SEED", "", " -o @out", "", " @", " ").Replace(j.line) + "`"
 	if j.interrupt > 0 {
 		return "Ctrl-C in " + name
 	}

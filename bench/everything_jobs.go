@@ -48,7 +48,7 @@ func fileJobs() []job {
 			planted: p, sizes: tenfold(300), unit: "files",
 			line: "generate RULE --degrees DEGREES -n 140 --count SIZE --seed SEED -o @out",
 		},
-		{planted: p, sizes: sizes, setUp: drawn("occ"), line: "inspect @in.occ"},
+		{planted: p, sizes: [3]int{140, 70_000, 700_000}, setUp: drawn("occ"), line: "inspect @in.occ"},
 		{planted: p, sizes: sizes, setUp: drawn("occ"), line: "call format.ReadFile"},
 		{planted: p, sizes: sizes, setUp: drawn("occ"), line: "call format.Write"},
 		{
@@ -98,7 +98,11 @@ func searchJobs() []job {
 	add(hard, tenfold(14_000), "call walk.Search", "solve @in.occ --method walk --max-sweeps 20")
 	add(planted{"3-in-7", "9"}, tenfold(14_000), "solve @in.occ", "call solve.Solve")
 	add(planted{"5-in-10", "poisson:2.7"}, tenfold(14_000), "solve @in.occ", "solve @in.occ --method reinforce")
-	add(planted{"5-in-10", "poisson:4.4"}, [3]int{12, 15, 18}, "gap @in.occ", "call quantum.Gap")
+	for _, line := range []string{"gap @in.occ", "call quantum.Gap"} {
+		jobs = append(jobs, job{
+			planted: planted{"2-in-6", "4"}, sizes: [3]int{12, 15, 18}, setUp: drawn("occ --unique"), line: line,
+		})
+	}
 	return jobs
 }
 

@@ -243,7 +243,7 @@ func TestHub(t *testing.T) {
 
 func TestBatchesShareNoVariable(t *testing.T) {
 	in, _ := planted(t, "2-in-4", "40", 400, "batches")
-	l, err := tiledLayout(t.Context(), in)
+	l, err := tiledLayout(t.Context(), in, make([]int32, in.N()))
 	if err != nil {
 		t.Fatal(err)
 	}

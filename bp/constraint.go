@@ -2,6 +2,9 @@ package bp
 
 import "github.com/quietplant/quietplant/csp"
 
+// leastWeight keeps every weight above 0, even that of a value which the rule forbids.
+const leastWeight = 0x1p-900
+
 // constraint is the room in which one constraint's messages are worked out.
 type constraint struct {
 	product     [csp.MaxK]float64 // the odds of each variable
@@ -16,6 +19,10 @@ type constraint struct {
 // legs complete an allowed sum. seen[r] is the weight of r true variables before leg i.
 func (c *constraint) weigh(allowed []float64) {
 	k := len(allowed) - 1
+	if k <= 4 {
+		c.weighFour((*[5]float64)(allowed[:5]))
+		return
+	}
 	var seen [csp.MaxK + 1]float64
 	row, at := allowed, 0
 	for i := k - 1; i > 0; i-- {
@@ -35,7 +42,7 @@ func (c *constraint) weigh(allowed []float64) {
 		}
 		odds, weights := c.odds[i], seen[:i+1]
 		low, highs := row[0], row[1:][:len(weights)]
-		empty, full, previous := 0x1p-900, 0x1p-900, 0.0 // never 0, even for a value that the rule forbids
+		empty, full, previous := leastWeight, leastWeight, 0.0
 		for r, weight := range weights {
 			high := highs[r]
 			empty += weight * low
@@ -43,6 +50,21 @@ func (c *constraint) weigh(allowed []float64) {
 			weights[r], previous, low = weight+odds*previous, weight, high
 		}
 		seen[i+1], c.empty[i], c.full[i] = odds*previous, empty, full
+	}
+}
+
+// weighFour is weigh for up to four legs, whose loops would cost more than their work. A missing leg has odds of 0.
+func (c *constraint) weighFour(allowed *[5]float64) {
+	for pair := 0; pair <= 2; pair += 2 {
+		u, v := c.odds[2-pair], c.odds[3-pair]
+		one, both := u+v, u*v
+		// The weights that the other pair gives to 0, 1 and 2 true variables in this one.
+		w0 := allowed[0] + one*allowed[1] + both*allowed[2] + leastWeight
+		w1 := allowed[1] + one*allowed[2] + both*allowed[3] + leastWeight
+		w2 := allowed[2] + one*allowed[3] + both*allowed[4] + leastWeight
+		x, y := c.odds[pair], c.odds[pair+1]
+		c.empty[pair], c.full[pair] = w0+y*w1, w1+y*w2
+		c.empty[pair+1], c.full[pair+1] = w0+x*w1, w1+x*w2
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/quietplant/quietplant/csp"
+	"github.com/quietplant/quietplant/internal/hugepage"
 )
 
 // lanes is the number of constraints in a tile of the batched schedule.
@@ -60,9 +61,9 @@ func plainLayout(in *csp.Instance) layout {
 	return layout{in.Rule().K(), 1, []batch{{0, in.M(), true}}, in.Legs(), rank}
 }
 
-// tiledLayout makes a batch of each colour.
-func tiledLayout(ctx context.Context, in *csp.Instance) (layout, error) {
-	colour, batches := colourConstraints(ctx, in)
+// tiledLayout makes a batch of each colour. It borrows a zero for each variable, and leaves them zero.
+func tiledLayout(ctx context.Context, in *csp.Instance, zeros []int32) (layout, error) {
+	colour, batches := colourConstraints(ctx, in, zeros)
 	if err := ctx.Err(); err != nil {
 		return layout{}, err
 	}
@@ -72,7 +73,7 @@ func tiledLayout(ctx context.Context, in *csp.Instance) (layout, error) {
 		batches[c].first, next[c] = slots, slots
 		slots += (batches[c].size + lanes - 1) / lanes * lanes
 	}
-	l.variable = makeLarge[int32](slots * l.k)
+	l.variable = hugepage.Make[int32](slots * l.k)
 	for e := range l.variable {
 		l.variable[e] = int32(in.N())
 	}
@@ -89,7 +90,7 @@ func tiledLayout(ctx context.Context, in *csp.Instance) (layout, error) {
 
 // rankVariables numbers the variables as a sweep first meets them, so that one visit to each is sequential.
 func (l *layout) rankVariables(n int) {
-	rank, ranked := makeLarge[int32](n+1), int32(0) // one more than the rank, until the end
+	rank, ranked := hugepage.Make[int32](n+1), int32(0) // one more than the rank, until the end
 	rank[n] = int32(n) + 1
 	for e, v := range l.variable {
 		r := rank[v]
@@ -111,10 +112,9 @@ func (l *layout) rankVariables(n int) {
 
 // colourConstraints colours greedily, 32 colours a round, so that constraints of one colour share no variable.
 // Round a hub that would take a colour for each constraint, so what a poor round leaves becomes one tangled batch.
-func colourConstraints(ctx context.Context, in *csp.Instance) (colour []int32, batches []batch) {
+func colourConstraints(ctx context.Context, in *csp.Instance, taken []int32) (colour []int32, batches []batch) {
 	const palette = 32
 	colour = make([]int32, in.M())
-	taken := makeLarge[int32](in.N())
 	for left, poor := in.M(), false; left > 0 && ctx.Err() == nil; {
 		if poor {
 			return colour, append(batches, batch{size: left, tangled: true})

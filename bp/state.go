@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/quietplant/quietplant/csp"
+	"github.com/quietplant/quietplant/internal/hugepage"
 	"github.com/quietplant/quietplant/internal/kernel"
 	"github.com/quietplant/quietplant/internal/random"
 )
@@ -42,24 +43,26 @@ func newState(ctx context.Context, in *csp.Instance, options Options) (*state, e
 	if err != nil {
 		return nil, err
 	}
-	degree := 0
-	if in.N() > 0 {
-		degree = int(slices.Max(in.Degrees()))
+	total := hugepage.Make[int32](in.N() + 1) // the scratch of the set-up too, which would otherwise add to the peak
+	for _, v := range in.Legs() {
+		total[v]++
 	}
+	degree := int(slices.Max(total))
+	clear(total)
 	if degree > MaxDegree {
 		return nil, fmt.Errorf("%w, and this instance has %d", ErrDegree, degree)
 	}
-	s := &state{in: in, options: options, wideFloat: newWideFloat(degree + 1), kernel: kernel.Best()}
+	s := &state{in: in, options: options, wideFloat: newWideFloat(degree + 1), kernel: kernel.Best(), total: total}
 	s.rng = rand.New(random.Stream(options.Seed, "bp"))
 	for _, sum := range in.Rule().Sums() {
 		s.allowed[sum] = 1
 	}
 	if options.Schedule == Sequential {
 		s.layout = plainLayout(in)
-	} else if s.layout, err = tiledLayout(ctx, in); err != nil {
+	} else if s.layout, err = tiledLayout(ctx, in, total); err != nil {
 		return nil, err
 	}
-	s.message, s.total = makeLarge[float32](len(s.variable)), makeLarge[int32](in.N()+1)
+	s.message = hugepage.Make[float32](len(s.variable))
 	s.start(options.Start)
 	return s, nil
 }

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+
+	"github.com/quietplant/quietplant/internal/hugepage"
 )
 
 // scratch is the room for one job, small enough to stay in the cache.
@@ -66,7 +68,7 @@ func (s *scratch) partition(values []int32, mask byte, starts *[257]int32) {
 // arrange returns n labels in uniform order, counts[i] of them equal to i. It draws them independently in about the
 // right shares, and then relabels the surplus at random places. No place is special, so no order is favoured.
 func (w *work) arrange(counts []int, n int, purpose string) []uint16 {
-	labels := allocate[uint16](n)
+	labels := hugepage.Make[uint16](n)
 	commonest := slices.Index(counts, slices.Max(counts))
 	if counts[commonest] == n {
 		for i := range labels {

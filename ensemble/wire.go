@@ -1,16 +1,19 @@
 package ensemble
 
-import "github.com/quietplant/quietplant/csp"
+import (
+	"github.com/quietplant/quietplant/csp"
+	"github.com/quietplant/quietplant/internal/hugepage"
+)
 
 // wire draws a graph and a solution uniformly among those with the census. The legs come K to a constraint, each
 // constraint in increasing order, which says nothing about the values.
 func (w *work) wire(c *census) (legs []int32, solution csp.Assignment, err error) {
 	sides := [2]margins{c.margins(empty), c.margins(occupied)}
 	ends := [3]int{0, sides[empty].legs, c.m * c.k}
-	legs = allocate[int32](c.m * c.k)
+	legs = hugepage.Make[int32](c.m * c.k)
 	solution = w.listLegs(c, legs, ends[1])
 	sums := w.arrange(c.rows[:c.k+1], c.m, "sums")
-	dealt := allocate[int32](len(legs))
+	dealt := hugepage.Make[int32](len(legs))
 	for value, side := range sides {
 		in, out := legs[ends[value]:ends[value+1]], dealt[ends[value]:ends[value+1]]
 		switch {
@@ -42,7 +45,7 @@ func (w *work) listLegs(c *census, legs []int32, firstOccupied int) csp.Assignme
 		counts, degrees[i] = append(counts, class.count[:]...), class.degree
 		n += class.count[empty] + class.count[occupied]
 	}
-	labels, solution := w.arrange(counts, n, "variables"), allocate[bool](n)
+	labels, solution := w.arrange(counts, n, "variables"), hugepage.Make[bool](n)
 	starts := [2][]int{make([]int, chunks(n)), make([]int, chunks(n))}
 	w.eachChunk(n, func(chunk, from, to int) {
 		all, ones, values := 0, 0, solution[from:to]

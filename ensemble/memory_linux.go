@@ -1,7 +1,0 @@
-package ensemble
-
-import "golang.org/x/sys/unix"
-
-func adviseHugePages(memory []byte) {
-	_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // only advice
-}
