@@ -108,24 +108,31 @@ func median(name string) func(*sample) Estimate {
 		if len(most) == 0 {
 			return unknown()
 		}
-		upper := rankMedian(most)
+		upper := rankQuantile(most, 0.5)
 		if !slices.ContainsFunc(s.outcomes, unanswered) {
 			return upper
 		}
-		return between(rankMedian(least), upper, upper.Value)
+		return between(rankQuantile(least, 0.5), upper, upper.Value)
 	}
 }
 
-// rankMedian sorts the values, and takes the interval from their ranks: it holds for any distribution.
-func rankMedian(values []float64) Estimate {
+// rankQuantile sorts the values, which are never negative, and takes the interval from their ranks: it holds for any
+// distribution, and has no bound on a side where the values are too few.
+func rankQuantile(values []float64, p float64) Estimate {
 	slices.Sort(values)
 	n := len(values)
-	below := distuv.Binomial{N: float64(n), P: 0.5}
-	rank := sort.Search(n, func(k int) bool { return below.CDF(float64(k)) > 0.025 })
-	if rank == 0 {
-		return Estimate{stats.Median(values), 0, math.Inf(1)}
+	outside := func(share float64) int {
+		beyond := distuv.Binomial{N: float64(n), P: share}
+		return sort.Search(n, func(k int) bool { return beyond.CDF(float64(k)) > 0.025 })
 	}
-	return Estimate{stats.Median(values), values[rank-1], values[n-rank]}
+	e := Estimate{stats.Quantile(values, p), 0, math.Inf(1)}
+	if rank := outside(p); rank > 0 {
+		e.Low = values[rank-1]
+	}
+	if rank := outside(1 - p); rank > 0 {
+		e.High = values[n-rank]
+	}
+	return e
 }
 
 // seconds is the column that every measure ends with.

@@ -35,9 +35,12 @@ func TestEstimatesAgainstTextbookValues(t *testing.T) {
 		// With 9 degrees of freedom Student's quantile is 2.262.
 		"mean": {mean("x", 0, 99)(sampleOf(upTo(10), 0)), Estimate{5.5, 3.3341, 7.6659}},
 		// The sign test's tables give the ranks 40 and 61 of 100, 1 and 6 of 6, and nothing for 5.
-		"median of 100":   {median("x")(sampleOf(upTo(100), 0)), Estimate{50.5, 40, 61}},
-		"median of 6":     {median("x")(sampleOf(upTo(6), 0)), Estimate{3.5, 1, 6}},
-		"median of 5":     {median("x")(sampleOf(upTo(5), 0)), Estimate{3, 0, inf}},
+		"median of 100": {median("x")(sampleOf(upTo(100), 0)), Estimate{50.5, 40, 61}},
+		"median of 6":   {median("x")(sampleOf(upTo(6), 0)), Estimate{3.5, 1, 6}},
+		"median of 5":   {median("x")(sampleOf(upTo(5), 0)), Estimate{3, 0, inf}},
+		// Of 20 values at most 1 lies below the first quartile with probability 0.024, and at least 10 with 0.014.
+		"quartile of 20":  {rankQuantile(upTo(20), 0.25), Estimate{5.75, 2, 10}},
+		"quartile of 4":   {rankQuantile(upTo(4), 0.75), Estimate{3.25, 1, inf}},
 		"censored median": {median("x")(sampleOf(upTo(40), 60)), Estimate{nan, 0, inf}},
 		"share":           {share("x")(sampleOf([]float64{1, 1, 0, 0, 0, 0, 0, 0, 0, 0}, 0)), Estimate{0.2, 0.0567, 0.5098}},
 		"undecided share": {share("x")(sampleOf([]float64{1, 1}, 8)), Estimate{nan, 0.0567, 1}},

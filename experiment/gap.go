@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -29,11 +28,11 @@ func (*Gap) prepare(spec *Spec, points []Point) error {
 		return errors.New("the gap needs a unique solution, which only the planted ensemble is drawn to have")
 	}
 	for _, p := range points {
-		if err := cmp.Or(quantum.Check(spec.Rule, p.N, quantum.Options{}), certify.Check(spec.ensemble(p))); err != nil {
+		if err := quantum.Check(spec.Rule, p.N, quantum.Options{}); err != nil {
 			return err
 		}
 	}
-	return nil
+	return certifiable(*spec, points)
 }
 
 // threads uses that twice the trials need as much memory as one more variable.
@@ -45,7 +44,7 @@ func (*Gap) threads(spec Spec, largestN, wanted int) int {
 }
 
 func (*Gap) run(ctx context.Context, t trial) (journal.Result, error) {
-	unique, err := certify.Generate(ctx, t.Spec, t.seed, certify.Options{Threads: 1})
+	unique, err := t.uniqueInstance(ctx)
 	if errors.Is(err, certify.ErrOutOfTries) {
 		return journal.Result{Outcome: outOfBudget, Note: err.Error()}, nil
 	}

@@ -36,9 +36,10 @@ type (
 	comparer interface {
 		variants() (column string, labels []string)
 	}
-	// reporter adds its own tables and plots to a report.
+	// reporter adds its own tables, plots and caveats to a report.
 	reporter interface {
-		report(*Summary, *reportFolder) error
+		report(*Summary, *reportFolder)
+		caveats(*Summary) []string
 	}
 	// rationer runs fewer trials at once than there are threads, if more would not fit in memory.
 	rationer interface {

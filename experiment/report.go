@@ -46,10 +46,8 @@ func (s *Summary) Report(dir string, options ReportOptions) ([]string, error) {
 			}
 		}
 	}
-	if r, ok := s.Spec.Measure.(reporter); ok && out.err == nil {
-		if err := r.report(s, out); err != nil {
-			return out.paths, err
-		}
+	if r, ok := s.Spec.Measure.(reporter); ok {
+		r.report(s, out)
 	}
 	return out.paths, out.err
 }

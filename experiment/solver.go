@@ -7,9 +7,12 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/quietplant/quietplant/csp"
+	"github.com/quietplant/quietplant/ensemble"
 	"github.com/quietplant/quietplant/format"
 	"github.com/quietplant/quietplant/internal/attempt"
 	"github.com/quietplant/quietplant/internal/calibrate"
@@ -23,7 +26,8 @@ const defaultSolverTimeout = 10 * time.Minute
 
 // Solver compares outside programs on the same instances, and verifies each answer. Its columns are "solved", a count;
 // "solved_share"; "par2_seconds"; the quartiles of a sampler's TTS99; and "median_seconds". Its report adds
-// solvers.csv with totals and fitted exponents, failures.csv, and a cactus plot.
+// solvers.csv with totals and fitted exponents, failures.csv, and a cactus plot. The instance of a run that was
+// wrong or crashed is kept in the private subfolder failures, with its key and the output.
 type Solver struct {
 	// Commands are split at spaces outside quotes, and get no shell. {} stands for the instance, or {opb} and the like
 	// for the instance in another format than Format; {out} stands for a file in which the solver writes its answer.
@@ -31,18 +35,20 @@ type Solver struct {
 	Format            format.Format `json:"format"` // CNF by default
 	Ising             bool          `json:"ising"`
 	CompetitionHeader bool          `json:"competition_header"`
+	Unique            bool          `json:"unique,omitempty"` // redraw until a count proves the solution unique
 }
 
 // Name is "solver".
 func (*Solver) Name() string { return "solver" }
 
-// Flags declares --solver, which may be repeated, and the flags of the format.
+// Flags declares --solver, which may be repeated, --unique, and the flags of the format.
 func (m *Solver) Flags(flags *flag.FlagSet) {
 	flags.Func("solver", "a `command` such as 'cadical -q {}', 'minisat {} {out}' or 'clasp {opb}'; repeat it to compare",
 		func(line string) error {
 			m.Commands = append(m.Commands, line)
 			return nil
 		})
+	flags.BoolVar(&m.Unique, "unique", false, "use only instances that an exact count proves to have a unique solution")
 	flags.Func("format", "the `format` that {} stands for (default cnf)", func(name string) (err error) {
 		m.Format, err = format.Parse(name)
 		return err
@@ -58,7 +64,7 @@ func (m *Solver) solver(variant int) (attempt.Solver, error) {
 	return attempt.Parse(m.Commands[variant], m.Format, options)
 }
 
-func (m *Solver) prepare(spec *Spec, _ []Point) error {
+func (m *Solver) prepare(spec *Spec, points []Point) error {
 	if len(m.Commands) == 0 {
 		return errors.New("the measure solver needs a command, such as --solver 'cadical -q {}'")
 	}
@@ -75,7 +81,18 @@ func (m *Solver) prepare(spec *Spec, _ []Point) error {
 			return err
 		}
 	}
+	if m.Unique {
+		return certifiable(*spec, points)
+	}
 	return nil
+}
+
+func (m *Solver) instance(ctx context.Context, t trial) (*csp.Instance, *ensemble.Key, error) {
+	if !m.Unique {
+		return t.instance(ctx)
+	}
+	unique, err := t.uniqueInstance(ctx)
+	return unique.Instance, unique.Key, err
 }
 
 func (m *Solver) run(ctx context.Context, t trial) (journal.Result, error) {
@@ -83,7 +100,7 @@ func (m *Solver) run(ctx context.Context, t trial) (journal.Result, error) {
 	if err != nil {
 		return journal.Result{}, err
 	}
-	in, key, err := t.instance(ctx)
+	in, key, err := m.instance(ctx, t)
 	if err != nil {
 		return journal.Result{}, err
 	}
@@ -92,23 +109,34 @@ func (m *Solver) run(ctx context.Context, t trial) (journal.Result, error) {
 		return journal.Result{}, err
 	}
 	// A command that is merely mistyped would otherwise fill the journal with failures.
-	if run.Outcome == attempt.NoAnswer && !answersAtAll(ctx, solver, t) {
-		return journal.Result{}, fmt.Errorf("the solver %q never answers: %s; %s",
-			m.Commands[t.variant], run.Reason, attempt.NoAnswerHint)
+	if silent(run) && !answersAtAll(ctx, solver, t) {
+		if run.Outcome == attempt.NoAnswer {
+			run.Reason += "; " + attempt.NoAnswerHint
+		}
+		return journal.Result{}, fmt.Errorf("the solver %q never answers: %s", m.Commands[t.variant], run.Reason)
 	}
 	result := journal.Result{Outcome: finished, Values: map[string]float64{"solved": bit(run.Outcome == attempt.Solved)}}
 	switch {
 	case run.Outcome.Failure():
-		result.Outcome, result.Note = string(run.Outcome), run.Reason+"; the instance comes from: "+recipe(t)
-		return result, nil
+		// The note goes into the report, which is for publishing, so it names the files and not the seed.
+		name := fmt.Sprintf("failures/n%d-point%d-trial%d-solver%d", t.N, t.point, t.number, t.variant)
+		_, err := run.Keep(ctx, filepath.Join(t.dir, name), in, key, solver.Format, solver.Options)
+		result.Outcome = string(run.Outcome)
+		result.Note = run.Reason + "; the instance is kept as " + name + solver.Format.Extension()
+		return result, err
 	case run.Outcome != attempt.Solved:
 		result.Outcome, result.Note = outOfBudget, string(run.Outcome)
 	}
 	result.Values["seconds"] = run.Seconds
 	if !math.IsNaN(run.TTS99) {
 		result.Values["tts99_seconds"], result.Values["success_rate"] = run.TTS99, run.SuccessRate
+		result.Values["self_timed"] = bit(run.SelfTimed)
 	}
 	return result, nil
+}
+
+func silent(run attempt.Result) bool {
+	return run.Outcome == attempt.NoAnswer || run.Outcome == attempt.Crashed
 }
 
 // answersAtAll tries a tiny instance of the trial's family.
@@ -119,14 +147,5 @@ func answersAtAll(ctx context.Context, solver attempt.Solver, t trial) bool {
 		return true
 	}
 	run, err := solver.Try(ctx, in, key.Solution, t.timeout)
-	return err != nil || run.Outcome != attempt.NoAnswer
-}
-
-// recipe is the command that draws a trial's instance again.
-func recipe(t trial) string {
-	command := fmt.Sprintf("quietplant generate %v -n %d --degrees %v --seed %s", t.Rule, t.N, t.Degrees, t.seed)
-	if t.Random {
-		command += " --random"
-	}
-	return command
+	return err != nil || !silent(run)
 }

@@ -66,17 +66,11 @@ func ttsQuantile(p float64) func(*sample) Estimate {
 		if len(times) == 0 {
 			return unknown()
 		}
-		quantile := func(values []float64) float64 { return stats.Quantile(values, p) }
-		if len(times) == 1 {
-			return Estimate{times[0], 0, math.Inf(1)}
-		}
-		interval := stats.Bootstrap(times, quantile)
-		return Estimate{quantile(times), interval.Low, interval.High}
+		return rankQuantile(times, p)
 	}
 }
 
-//nolint:unparam // the interface of all measures has the error
-func (m *Solver) report(s *Summary, out *reportFolder) error {
+func (m *Solver) report(s *Summary, out *reportFolder) {
 	out.table("solvers.csv", func(yield func([]string) bool) { m.totalLines(s, yield) })
 	out.table("failures.csv", func(yield func([]string) bool) { failureLines(s, yield) })
 	if slices.ContainsFunc(s.Rows, func(row Row) bool { return row.sample.count(finished) > 0 }) {
@@ -86,7 +80,6 @@ func (m *Solver) report(s *Summary, out *reportFolder) error {
 	if slices.ContainsFunc(s.Rows, func(row Row) bool { return row.Estimates[tts.name].Value < math.Inf(1) }) {
 		s.plot(tts, nil, out)
 	}
-	return nil
 }
 
 // totalLines yields solvers.csv, with a line for each degree and solver.
@@ -136,11 +129,15 @@ func totalCells(s *Summary, rows []Row) []string {
 		growthCells(sizes, tts))
 }
 
+// fewestToResample is the trials a size without which a bootstrap interval is far too narrow.
+const fewestToResample = 5
+
 // growthCells fits median = 10^(exponent·N + intercept).
 func growthCells(sizes []float64, samples [][]float64) []string {
 	fit, interval := stats.FitGrowth(sizes, samples)
-	if slices.ContainsFunc(samples, func(values []float64) bool { return len(values) == 1 }) {
-		interval = stats.Interval{Low: math.NaN(), High: math.NaN()} // one trial shows no spread to resample
+	few := func(values []float64) bool { return len(values) > 0 && len(values) < fewestToResample }
+	if slices.ContainsFunc(samples, few) {
+		interval = stats.Interval{Low: math.NaN(), High: math.NaN()}
 	}
 	doubling := math.NaN()
 	if fit.Slope > 0 {
@@ -152,27 +149,7 @@ func growthCells(sizes []float64, samples [][]float64) []string {
 	}
 }
 
-// SolverFailures says, a line each, how often each solver of the [Solver] measure was wrong or crashed.
-func (s *Summary) SolverFailures() []string {
-	var lines []string
-	_, commands := variantsOf(s.Spec.Measure)
-	for _, command := range commands {
-		for _, failure := range attempt.Failures() {
-			count := 0
-			for _, row := range s.Rows {
-				if row.Variant == command {
-					count += row.sample.count(string(failure))
-				}
-			}
-			if count > 0 {
-				lines = append(lines, fmt.Sprintf("%d runs of %q ended in %s; see failures.csv", count, command, failure))
-			}
-		}
-	}
-	return lines
-}
-
-// failureLines yields failures.csv, with the command that makes each instance again.
+// failureLines yields failures.csv.
 func failureLines(s *Summary, yield func([]string) bool) {
 	if !yield(append(s.placeHeader(), "trial", "outcome", "reason")) {
 		return

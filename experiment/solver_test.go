@@ -84,8 +84,8 @@ func TestSolverReport(t *testing.T) {
 			t.Errorf("%s is %v, want %v", name, got, want)
 		}
 	}
-	if got := summary.SolverFailures(); len(got) != 1 || !strings.HasPrefix(got[0], `1 runs of "true" ended in crash`) {
-		t.Errorf("the failures are %q", got)
+	if got := summary.Caveats(); len(got) != 3 || !strings.HasPrefix(got[2], `1 runs of "true" ended in crash`) {
+		t.Errorf("the caveats are %q", got)
 	}
 	if _, err := summary.Report(dir, ReportOptions{}); err != nil {
 		t.Fatal(err)

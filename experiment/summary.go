@@ -64,7 +64,8 @@ func (s *Summary) Totals() (trials, missing, outOfBudget int) {
 	return trials, missing, outOfBudget
 }
 
-// Caveats says, a line each, what a reader of the figures must know: what is missing, damaged or out of budget.
+// Caveats says, a line each, what a reader of the figures must know: what is missing, damaged or out of budget, and
+// where a solver was wrong or crashed.
 func (s *Summary) Caveats() []string {
 	var lines []string
 	trials, missing, overBudget := s.Totals()
@@ -78,6 +79,9 @@ func (s *Summary) Caveats() []string {
 	if overBudget > 0 {
 		lines = append(lines, fmt.Sprintf("%d of %d trials ran out of budget", overBudget, trials))
 		lines = append(lines, s.where(func(row Row) int { return row.OutOfBudget })...)
+	}
+	if r, ok := s.Spec.Measure.(reporter); ok {
+		lines = append(lines, r.caveats(s)...)
 	}
 	return lines
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/quietplant/quietplant/certify"
 	"github.com/quietplant/quietplant/csp"
 	"github.com/quietplant/quietplant/ensemble"
 	"github.com/quietplant/quietplant/internal/journal"
@@ -25,6 +26,8 @@ func unanswered(outcome string) bool { return outcome == outOfBudget || outcome 
 // trial is what a measure is given to do.
 type trial struct {
 	ensemble.Spec
+	dir     string // of the sweep
+	point   int
 	number  int
 	variant int
 	seed    string // the same for all variants
@@ -34,7 +37,7 @@ type trial struct {
 func (s *Sweep) trial(key journal.Key) trial {
 	c := s.cells[s.cellNamed[key.Point]]
 	seed := random.Derive(s.spec.Seed, "trial at "+c.pointName, key.Trial)
-	return trial{s.spec.ensemble(s.points[c.point]), key.Trial, c.variant, seed, s.spec.Timeout}
+	return trial{s.spec.ensemble(s.points[c.point]), s.dir, c.point, key.Trial, c.variant, seed, s.spec.Timeout}
 }
 
 func (s *Sweep) runTrial(ctx context.Context, key journal.Key) (journal.Result, error) {
@@ -48,6 +51,21 @@ func (s *Sweep) runTrial(ctx context.Context, key journal.Key) (journal.Result, 
 // instance draws the trial's instance. The key of a random one has no solution.
 func (t trial) instance(ctx context.Context) (*csp.Instance, *ensemble.Key, error) {
 	return ensemble.Generate(ctx, t.Spec, t.seed, 1)
+}
+
+// uniqueInstance redraws until an exact count proves the solution unique. That is not part of the trial's budget.
+func (t trial) uniqueInstance(ctx context.Context) (certify.Result, error) {
+	return certify.Generate(ctx, t.Spec, t.seed, certify.Options{Threads: 1})
+}
+
+// certifiable refuses a grid on which [trial.uniqueInstance] cannot work.
+func certifiable(spec Spec, points []Point) error {
+	for _, p := range points {
+		if err := certify.Check(spec.ensemble(p)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // methodSeed is for the choices of the method under test. It tells nothing of the instance's seed.

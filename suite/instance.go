@@ -75,7 +75,7 @@ func (m *maker) makeInstance(ctx context.Context, trial journal.Key) (journal.Re
 	limit := m.limit(m.target(i))
 	run, err := m.try(ctx, in, key.Solution, limit)
 	if err == nil && run.Outcome.Failure() {
-		_, err = m.keepOutput(entry.File, run)
+		err = run.KeepOutput(m.failure(entry.File))
 	}
 	if err != nil {
 		return journal.Result{}, err

@@ -4,18 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/quietplant/quietplant/csp"
 	"github.com/quietplant/quietplant/ensemble"
 	"github.com/quietplant/quietplant/internal/attempt"
-	"github.com/quietplant/quietplant/internal/files"
 	"github.com/quietplant/quietplant/internal/journal"
 	"github.com/quietplant/quietplant/internal/random"
-	"github.com/quietplant/quietplant/internal/store"
 )
 
 const (
@@ -116,25 +112,13 @@ func (m *maker) probe(ctx context.Context, number, n int, limit time.Duration) (
 
 func (m *maker) keepProbe(ctx context.Context, number int, in *csp.Instance, key *ensemble.Key, run attempt.Result,
 ) (path string, err error) {
-	path, err = m.keepOutput(fmt.Sprintf("calibration-%04d", number+1), run)
-	if err != nil {
+	if err := m.folder.Make(); err != nil { // the first probe comes before the folder is claimed
 		return "", err
 	}
-	path += m.Format.Extension()
-	options := m.formatOptions()
-	options.Force = true // only a first probe that failed before can be in the way
-	return path, store.Beside(path).Write(ctx, in, key, m.Format, options)
+	return run.Keep(ctx, m.failure(fmt.Sprintf("calibration-%04d", number+1)), in, key, m.Format, m.formatOptions())
 }
 
-// keepOutput writes what a failing solver printed, and returns the path without its extension.
-func (m *maker) keepOutput(stem string, run attempt.Result) (string, error) {
-	dir := filepath.Join(m.folder.Keys(), failuresFolder)
-	if err := cmp.Or(m.folder.Make(), os.MkdirAll(dir, 0o700)); err != nil {
-		return "", err
-	}
-	path := filepath.Join(dir, stem)
-	return path, files.Write(path+".out", files.Options{Force: true, Private: true}, func(w io.Writer) error {
-		_, err := w.Write(run.Output)
-		return err
-	})
+// failure is the stem of the files that are kept of a failed run.
+func (m *maker) failure(name string) string {
+	return filepath.Join(m.folder.Keys(), failuresFolder, name)
 }

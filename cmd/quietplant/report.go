@@ -24,7 +24,8 @@ func newReport() *cobra.Command {
 		Use:   "report DIR",
 		Short: "Write a sweep's table and plots",
 		Long: `Write DIR/summary.csv, with a row for each point of a sweep and 95% confidence intervals, and plots with
-error bars and the theory's thresholds. The sweep may be unfinished or still running; what is missing is said.`,
+error bars and the theory's thresholds. The sweep may be unfinished or still running. What is missing or out
+of budget is said, and so are a solver's wrong answers and crashes.`,
 		Example: `  quietplant report unique
   quietplant report unique --plots pdf --each-trial`,
 		Args: operands("DIR"),

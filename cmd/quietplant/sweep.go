@@ -47,6 +47,7 @@ A list holds numbers and ranges with their ends: 50,100 or 3.2:3.7:0.05, or 100:
 For --measure reconstruct, the sizes are the depths of the tree.`,
 		Example: `  quietplant sweep 2-in-4 --measure count -n 50,100 --poisson 2.6:3.6:0.1 --trials 200 -o unique
   quietplant sweep 2-in-4 --measure bp -n 2000 --poisson 3.2:3.7:0.05 --trials 100 -o spinodal
+  quietplant sweep 2-in-4 --measure solver -n 120:200:20 --solver 'cadical -q {}' --solver 'clasp {opb}' -o race
   quietplant sweep 2-in-4 --measure solve -n 100:260:20 --trials 500 -o cost --slurm 50 -- --time=2:00:00`,
 		RunE: c.run,
 	}

@@ -113,6 +113,22 @@ func TestSweepOnSlurm(t *testing.T) {
 	run("quietplant", sweepArguments(dir)...)
 	sweepWant(t, sweepReport(t, dir, "--trials", "300"), want)
 
-	tooMany := sweepArguments(dir, "--trials", "2000", "--slurm", "1002")
+	// A solver's command reaches the nodes as it was typed. The second solver lies if its argument arrives whole.
+	dir = filepath.Join(t.TempDir(), "two solvers")
+	const honest = `sh -c 'exec quietplant solve "$1"' "it's" {}`
+	const liar = `sh -c 'test "$0" = "a  \$b #c" && echo s UNSATISFIABLE' 'a  $b #c' {}`
+	sweepWant(t, run("quietplant", "sweep", "2-in-4", "--measure", "solver", "-n", "20,24", "--trials", "2", "-o", dir,
+		"--solver", honest, "--solver", liar, "--slurm", "2"), "submitted 2 of 2 shards")
+	drain()
+	totals, err := os.ReadFile(filepath.Join(dir, "solvers.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	sweepWant(t, string(totals), strings.ReplaceAll(honest, `"`, `""`)+`",4,4,0,0,0,`)
+	sweepWant(t, string(totals), strings.ReplaceAll(liar, `"`, `""`)+`",4,0,0,0,4,`)
+	log, _ = os.ReadFile(filepath.Join(dir, "slurm", "report.log"))
+	sweepWant(t, string(log), "ended in false-unsat")
+
+	tooMany := sweepArguments(t.TempDir(), "--trials", "2000", "--slurm", "1002")
 	sweepWant(t, sweepStart(t, "quietplant", tooMany...).wait(2), "MaxArraySize")
 }

@@ -1,9 +1,11 @@
 package attempt
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/quietplant/quietplant/answer"
 	"github.com/quietplant/quietplant/internal/runner"
@@ -40,6 +42,7 @@ type Result struct {
 	// TTS99 is NaN unless the solver is a sampler: it printed several samples, and claimed nothing of them.
 	TTS99       float64
 	SuccessRate float64
+	SelfTimed   bool // the TTS99 rests on the sampler's own "c sampling-seconds" line, and not on Seconds
 }
 
 // NoAnswerHint is advice for a solver that ends well and prints no model.
@@ -49,7 +52,7 @@ func newResult(run runner.Result, outcome Outcome, reason string) Result {
 	if run.LastWord != "" && (outcome == Crashed || outcome == NoAnswer) {
 		reason += fmt.Sprintf("; it said %q", run.LastWord)
 	}
-	return Result{outcome, run.Seconds, reason, run.Answer, math.NaN(), math.NaN()}
+	return Result{outcome, run.Seconds, reason, run.Answer, math.NaN(), math.NaN(), false}
 }
 
 // unfinished judges a run that did not exit by itself. Whatever it printed does not count.
@@ -90,7 +93,29 @@ func judge(run runner.Result, r *answer.Report) Result {
 		return newResult(run, WrongModel, r.Reason)
 	}
 	if sampler {
-		result.TTS99, result.SuccessRate = r.TTS99(run.Seconds/float64(r.Samples)).Value, r.SuccessRate().Value
+		seconds := run.Seconds
+		if own, ok := samplingSeconds(run.Answer); ok {
+			seconds, result.SelfTimed = own, true
+		}
+		result.TTS99, result.SuccessRate = r.TTS99(seconds/float64(r.Samples)).Value, r.SuccessRate().Value
 	}
 	return result
+}
+
+// SamplingLine starts the line by which a sampler says how many seconds all its samples took. Its start-up, or its
+// wait for a remote machine, would otherwise count as sampling.
+const SamplingLine = "c sampling-seconds"
+
+// samplingSeconds adds up the lines, as a sampler may print one for each batch. One bad line voids them all.
+func samplingSeconds(output []byte) (total float64, ok bool) {
+	for line := range bytes.Lines(output) {
+		if text, found := bytes.CutPrefix(line, []byte(SamplingLine)); found {
+			seconds, err := strconv.ParseFloat(string(bytes.TrimSpace(text)), 64)
+			if err != nil || !(seconds > 0) || math.IsInf(seconds, 1) {
+				return 0, false
+			}
+			total += seconds
+		}
+	}
+	return total, total > 0
 }

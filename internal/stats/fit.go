@@ -37,5 +37,5 @@ func FitGrowth(sizes []float64, samples [][]float64) (fit Line, slope Interval) 
 	if fit = fitMedians(samples); math.IsNaN(fit.Slope) {
 		return fit, Interval{math.NaN(), math.NaN()}
 	}
-	return fit, BootstrapGroups(samples, func(drawn [][]float64) float64 { return fitMedians(drawn).Slope })
+	return fit, bootstrap(samples, func(drawn [][]float64) float64 { return fitMedians(drawn).Slope })
 }

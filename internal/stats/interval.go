@@ -30,14 +30,10 @@ func Wilson(successes, trials int) Interval {
 	return interval
 }
 
-// Bootstrap is the percentile interval of a statistic of one sample. The same values give the same interval.
-func Bootstrap(values []float64, statistic func([]float64) float64) Interval {
-	return BootstrapGroups([][]float64{values}, func(groups [][]float64) float64 { return statistic(groups[0]) })
-}
-
-// BootstrapGroups is [Bootstrap] for a statistic of several samples, each resampled by itself.
+// bootstrap is the percentile interval of a statistic of several samples, each resampled by itself. The same values
+// give the same interval.
 // Resamples whose statistic is NaN are left out.
-func BootstrapGroups(groups [][]float64, statistic func([][]float64) float64) Interval {
+func bootstrap(groups [][]float64, statistic func([][]float64) float64) Interval {
 	rng := rand.New(random.Stream("", "bootstrap"))
 	drawn := make([][]float64, len(groups))
 	var results []float64

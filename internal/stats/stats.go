@@ -1,5 +1,5 @@
 // Package stats summarises measurements. Call [Quantile] or [Mean] for a sample, [Wilson] for a success rate,
-// [Bootstrap] for the interval of any other statistic, [TTS99] for a sampler and [FitGrowth] for a running time.
+// [TTS99] for a sampler and [FitGrowth] for a running time.
 //
 // Every interval has 95% confidence. A run that never finished is +Inf, and a figure that the data cannot give is NaN.
 // No function changes its arguments.

@@ -53,7 +53,7 @@ func TestBootstrapOfAMeanAgreesWithTheNormalInterval(t *testing.T) {
 		values[i] = rng.NormFloat64()
 	}
 	mean, stdErr := Mean(values)
-	got := Bootstrap(values, func(drawn []float64) float64 { m, _ := Mean(drawn); return m })
+	got := bootstrap([][]float64{values}, func(drawn [][]float64) float64 { m, _ := Mean(drawn[0]); return m })
 	near(t, "low end", got.Low, mean-z95*stdErr, stdErr/4)
 	near(t, "high end", got.High, mean+z95*stdErr, stdErr/4)
 }
