@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -31,13 +32,14 @@ type crew struct {
 
 // search runs the whole tree, with stacks that grow only slowly once they hold so many bytes between them.
 func search(ctx context.Context, tree survey, job engine.Job, bytes int) {
-	first, expected := tree.worker, tree.scans
 	const scansPerThread = 200 // fewer take less time than starting one
-	slabBytes := 16 * len(first.names)
-	// Beyond its room, a stack grows by one node a level.
-	perWorker := 8*cap(first.blocks[0]) + (leastSpares+len(first.names)/64)*slabBytes
-	threads := max(1, int(min(float64(job.Threads), float64(workerBytes/perWorker), expected/scansPerThread)))
-	c := &crew{job: job, expected: expected, room: bytes / slabBytes / threads, busy: threads}
+	first, slabBytes := tree.worker, 16*len(tree.worker.names)
+	// Beyond its room, a stack grows by one node a level. It wants a block for each doubling of the tree.
+	fixed := 8*cap(first.blocks[0]) + (leastSpares+len(first.names)/64)*slabBytes
+	wanted := float64(first.words*slabBytes) * math.Log2(2+tree.scans)
+	worth := min(float64(workerBytes/fixed), stackBytes/wanted, tree.scans/scansPerThread)
+	threads := max(1, int(min(float64(job.Threads), worth)))
+	c := &crew{job: job, expected: tree.scans, room: bytes / slabBytes / threads, busy: threads}
 	c.waiting = stack{first.root()}
 	c.changed.L = &c.lock
 	c.hungry.Store(-1)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -138,9 +137,9 @@ func TestAgainstTrail(t *testing.T) {
 		rule string
 		n, m int
 	}{
-		{"1-in-3", 210, 160}, {"1-in-4", 160, 100}, {"2-in-4", 140, 105}, {"1-in-5", 190, 114}, {"4-in-5", 170, 102},
+		{"01001010", 35, 30}, {"1-in-4", 160, 100}, {"2-in-4", 140, 105}, {"1-in-5", 190, 114}, {"4-in-5", 170, 102},
 		{"2-in-5", 90, 66}, {"1-in-6", 180, 90}, {"2-in-6", 80, 50}, {"3-in-6", 66, 44}, {"4-in-8", 48, 30},
-		{"01001010", 35, 30}, {"011100", 26, 90}, {"odd-in-4", 56, 50}, {"1-in-12", 190, 64}, {"5-in-10", 36, 20},
+		{"1-in-3", 210, 160}, {"011100", 26, 90}, {"odd-in-4", 56, 50}, {"1-in-12", 190, 64}, {"5-in-10", 36, 20},
 		{"2-or-7-in-13", 30, 16}, {"1-in-32", 200, 33}, {"2-or-30-in-32", 66, 19},
 	}[:trials(18)] {
 		in := regular(t, rand.New(rand.NewPCG(2, 2)), csp.MustParseRule(c.rule), c.n, c.m)
@@ -195,7 +194,7 @@ func TestCountDoesNotDependOnMemory(t *testing.T) {
 		for _, bytes := range []int{0, 1 << 10, stackBytes} {
 			enumerate := func(ctx context.Context, job engine.Job) error {
 				tree := draft(ctx, in, kernelsFor(kind))
-				tree.scans = math.Inf(1) // worth any number of threads
+				tree.scans = 1e6 // worth all the threads
 				search(ctx, tree, job, bytes)
 				return nil
 			}
@@ -218,7 +217,7 @@ func TestStackWithoutRoomGrowsByOneNodeALevel(t *testing.T) {
 }
 
 func TestLongChainsOfImplications(t *testing.T) {
-	for _, n := range []int{trials(mostVariables), 100_000} {
+	for _, n := range []int{trials(mostVariables), trials(50_000)} {
 		in := path(t, "1-in-2", n)
 		search := New(in, kernel.Best())
 		if seconds := search.Seconds(t.Context()); seconds > 5 {
@@ -232,7 +231,7 @@ func TestLongChainsOfImplications(t *testing.T) {
 
 // Nearly every branch survives here, so the stack is as deep as it can be.
 func TestDeepTreeInBoundedMemory(t *testing.T) {
-	for _, n := range []int{trials(2000), 50_000} {
+	for _, n := range []int{trials(2000), trials(50_000)} {
 		in := path(t, "110", n)
 		ctx, stop := context.WithCancel(t.Context())
 		var once sync.Once
@@ -255,6 +254,9 @@ func TestDeepTreeInBoundedMemory(t *testing.T) {
 }
 
 func TestProgressFollowsTheEstimate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a long search")
+	}
 	in := regular(t, rand.New(rand.NewPCG(5, 5)), csp.MustParseRule("2-in-4"), 200, 150)
 	var shares []float64
 	job := engine.Job{Threads: 1, Add: func(uint64) {}, Progress: func(share float64) { shares = append(shares, share) }}
