@@ -141,7 +141,7 @@ func TestAgainstTrail(t *testing.T) {
 		{"2-in-5", 90, 66}, {"1-in-6", 180, 90}, {"2-in-6", 80, 50}, {"3-in-6", 66, 44}, {"4-in-8", 48, 30},
 		{"1-in-3", 210, 160}, {"011100", 26, 90}, {"odd-in-4", 56, 50}, {"1-in-12", 190, 64}, {"5-in-10", 36, 20},
 		{"2-or-7-in-13", 30, 16}, {"1-in-32", 200, 33}, {"2-or-30-in-32", 66, 19},
-	}[:trials(18)] {
+	} {
 		in := regular(t, rand.New(rand.NewPCG(2, 2)), csp.MustParseRule(c.rule), c.n, c.m)
 		want := list(t, in, newTrail(in).enumerate, 1)
 		if len(want) == 0 {
@@ -156,6 +156,9 @@ func TestAgainstTrail(t *testing.T) {
 		}
 		if got := list(t, in, refined, 2); !slices.Equal(got, want) {
 			t.Errorf("%s: listed %d solutions from a refined plan, want %d", c.rule, len(got), len(want))
+		}
+		if testing.Short() {
+			break
 		}
 	}
 }
