@@ -19,7 +19,7 @@ func (m *Manifest) description() string {
 		"The theory says of this family that it is " + m.Verdict + ".",
 		m.sizes(),
 		m.uniqueness(),
-		m.Timings() + ". Every answer was verified, and no instance was discarded for its time. " +
+		m.Timings() + ". Every answer was checked, and no instance was discarded for its time. " +
 			"The sizes, checksums and times of the instances are in " + manifestFile + ".",
 	}
 	for i, paragraph := range paragraphs {
@@ -89,6 +89,9 @@ func (m *Manifest) Timings() string {
 	text := fmt.Sprintf("%s solved %d of %d", solver, len(solved), len(m.Instances))
 	if m.MedianSeconds != nil {
 		text += fmt.Sprintf(", in a median wall-clock time of %.3g s", *m.MedianSeconds)
+	}
+	if failed := slices.DeleteFunc(slices.Clone(m.Instances), func(e Entry) bool { return !e.Failed() }); len(failed) > 0 {
+		text += fmt.Sprintf("; it was wrong or crashed on %d, which no time includes", len(failed))
 	}
 	return text
 }
