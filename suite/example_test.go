@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"time"
 
 	"github.com/quietplant/quietplant/csp"
 	"github.com/quietplant/quietplant/suite"
@@ -19,11 +18,8 @@ func Example() {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	degrees, _ := theory.Regular(3)
-	// Leave out N to calibrate, and name a Solver such as "cadical -q {}" to time that instead of our own search.
-	spec := suite.Spec{
-		Rule: csp.MustParseRule("2-in-4"), Degrees: degrees, N: 48, Count: 2,
-		Target: suite.Target{From: time.Minute, To: time.Minute},
-	}
+	// Give a Target in place of N to calibrate, and a Solver such as "cadical -q {}" in place of our own search.
+	spec := suite.Spec{Rule: csp.MustParseRule("2-in-4"), Degrees: degrees, N: 48, Count: 2}
 	manifest, err := suite.Run(context.Background(), dir, spec, suite.Options{})
 	if err != nil {
 		log.Panic(err)

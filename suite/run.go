@@ -81,6 +81,7 @@ func Run(ctx context.Context, dir string, spec Spec, options Options) (*Manifest
 
 func run(ctx context.Context, dir string, spec Spec, options Options, try tryFunc) (_ *Manifest, err error) {
 	spec.Format, spec.Seed = cmp.Or(spec.Format, format.CNF), cmp.Or(spec.Seed, random.NewSeed())
+	spec.Target = cmp.Or(spec.Target, Target{defaultTarget, defaultTarget})
 	if err := spec.check(); err != nil {
 		return nil, err
 	}

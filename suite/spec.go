@@ -22,6 +22,8 @@ const (
 	MaxTarget = 7 * 24 * time.Hour
 )
 
+const defaultTarget = 30 * time.Second
+
 // Spec defines a suite. All but Count and Seed is fixed once its folder exists.
 type Spec struct {
 	Rule    csp.Rule       `json:"problem"`
@@ -29,8 +31,8 @@ type Spec struct {
 	// Solver is a command line, which gets no shell. {} stands for the instance, or {opb} and the like for it in that
 	// format; {out} stands for a file in which the solver writes its answer. Empty means our own search, on one thread.
 	Solver string `json:"solver"`
-	Target Target `json:"target"`
-	N      int    `json:"n"` // skips calibration; 0 to calibrate
+	Target Target `json:"target"` // 30 s by default
+	N      int    `json:"n"`      // skips calibration; 0 to calibrate
 	// Timeout limits each run. By default it is ten times the instance's target, and at least two seconds.
 	Timeout time.Duration `json:"timeout"`
 

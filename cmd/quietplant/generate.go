@@ -6,7 +6,6 @@ import (
 	"math"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -59,7 +58,7 @@ The instance is public. The seed and the solution go only into the key: PATH.key
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.FuncP("variables", "n", "the number `N` of variables", g.setN)
+	addVariables(cmd, &g.spec.N, "the number `N` of variables")
 	g.graph.add(cmd)
 	flags.BoolVar(&g.spec.Random, "random", false, "plant no solution, so that there may be none")
 	flags.BoolVar(&g.unique, "unique", false, "redraw until an exact count proves the solution unique")
@@ -80,15 +79,6 @@ The instance is public. The seed and the solution go only into the key: PATH.key
 }
 
 // setN reads decimal even after a leading 0, and takes 1e6 too.
-func (g *generateCommand) setN(text string) error {
-	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil || n != math.Trunc(n) || n < 1 || n > csp.MaxN {
-		return fmt.Errorf("give a whole number from 1 to the limit of %d, such as 200 or 1e6", csp.MaxN)
-	}
-	g.spec.N = int(n)
-	return nil
-}
-
 func (g *generateCommand) run(cmd *cobra.Command, args []string) error {
 	if err := g.checkFlags(cmd); err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -46,12 +45,11 @@ a file for a solver that writes its answer to one. Every answer is verified.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&c.spec.Solver, "solver", "", "the solver's `command` (default our own search)")
-	c.spec.Target = suite.Target{From: 30 * time.Second, To: 30 * time.Second}
 	flags.Func("target", "the median `time` to aim at, or a ladder such as 1s..10m (default 30s)",
 		func(text string) error { return c.spec.Target.UnmarshalText([]byte(text)) })
 	flags.IntVar(&c.spec.Count, "count", 20, "the `number` of instances")
 	flags.StringVarP(&c.dir, "output", "o", "", "the suite's `folder`")
-	flags.IntVarP(&c.spec.N, "variables", "n", 0, "use this `number` of variables, and skip calibration")
+	addVariables(cmd, &c.spec.N, "use this `number` of variables, and skip calibration")
 	c.graph.add(cmd)
 	c.formats.add(cmd)
 	flags.Lookup("format").Usage, _, _ = strings.Cut(flags.Lookup("format").Usage, " (default")
@@ -76,8 +74,6 @@ func (c *suiteCommand) complete(cmd *cobra.Command, problem string) (err error) 
 		return errors.New("the solver is empty; leave out --solver for our own search")
 	case changed("seed") && c.spec.Seed == "":
 		return errors.New("the seed is empty; leave out --seed for a fresh one")
-	case changed("variables") && c.spec.N < 1:
-		return errors.New("-n must be positive")
 	case c.options.Jobs < 1 || c.options.Jobs > maxThreads || c.options.CertifyTimeout < 0:
 		return fmt.Errorf("--jobs must be from 1 to %d, and --certify-timeout cannot be negative", maxThreads)
 	}

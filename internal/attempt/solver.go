@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
 	"time"
 
 	"github.com/quietplant/quietplant/answer"
@@ -31,14 +31,14 @@ type Solver struct {
 func Parse(line string, f format.Format, options format.Options) (Solver, error) {
 	var named format.Format
 	for _, candidate := range format.All() {
-		mark := "{" + string(candidate) + "}"
-		if !strings.Contains(line, mark) {
+		mark := regexp.MustCompile(`(?i)\{` + string(candidate) + `\}`)
+		if !mark.MatchString(line) {
 			continue
 		}
 		if named != "" {
 			return Solver{}, fmt.Errorf("solver %q asks for both %s and %s", line, named, candidate)
 		}
-		named, line = candidate, strings.ReplaceAll(line, mark, "{}")
+		named, line = candidate, mark.ReplaceAllLiteralString(line, "{}")
 	}
 	f = cmp.Or(named, f, format.CNF)
 	command, err := runner.Parse(line)

@@ -113,3 +113,23 @@ func TestRealSolvers(t *testing.T) {
 		}
 	})
 }
+
+func TestPlaceholderInAnyLetterCase(t *testing.T) {
+	if solver, err := Parse("clasp {OPB}", format.CNF, format.Options{}); err != nil || solver.Format != format.OPB {
+		t.Errorf("got %v, error %v", solver.Format, err)
+	}
+}
+
+func TestSamplingSeconds(t *testing.T) {
+	for output, want := range map[string]float64{
+		"01\n10\n": 0,
+		"c sampling-seconds 0.5\r\n01\nc sampling-seconds\t2e0": 2.5,
+		"c sampling-seconds 1\nc sampling-seconds soon\n":       0,
+		"c sampling-seconds -1\n":                               0,
+		"c sampling-seconds inf\n":                              0,
+	} {
+		if got, ok := samplingSeconds([]byte(output)); got != want || ok != (want > 0) {
+			t.Errorf("%q gives %v, %v; want %v", output, got, ok, want)
+		}
+	}
+}
