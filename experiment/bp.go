@@ -112,7 +112,7 @@ func (m *BP) quantities(spec Spec) []quantity {
 	capped := fmt.Sprintf("mean sweeps of a run (at most %d)", m.MaxSweeps)
 	return append(all,
 		quantity{name: "converged", estimate: share("converged")},
-		quantity{name: "uniform", label: "share of runs that end at the uniform fixed point", estimate: share("uniform")},
+		quantity{name: "uniform", label: "share of runs that end uniform", estimate: share("uniform")},
 		quantity{name: "sweeps", label: capped, estimate: mean("sweeps", 0, float64(m.MaxSweeps))},
 		quantity{name: "median_sweeps", estimate: median("sweeps")},
 		seconds(""))

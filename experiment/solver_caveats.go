@@ -26,7 +26,7 @@ func (m *Solver) caveats(s *Summary) []string {
 			}
 		}
 		if points := total(withoutMedian); points > 0 {
-			lines = append(lines, fmt.Sprintf("%q left at least half the instances unsolved at %d points; "+
+			lines = append(lines, fmt.Sprintf("%q left at least half the instances unsolved at %d of its points; "+
 				"its exponents leave those out, and may be too low", command, points))
 		}
 		if total(timedFromOutside) > 0 {
