@@ -30,12 +30,12 @@ type exactFamily struct {
 
 var exactFamilies = []exactFamily{
 	{"2-in-4", "--degree", "3", 200, 220},
-	{"2-in-4", "--poisson", "3.0", 320, 360},
+	{"2-in-4", "--poisson", "3.0", 360, 400},
 	{"3-in-6", "--degree", "4", 108, 126},
 	{"4-in-8", "--degree", "5", 96, 112},
-	{"1-in-5", "--degree", "3", 280, 300},
+	{"1-in-5", "--degree", "3", 280, 310},
 	{"2-in-5", "--degree", "4", 160, 180},
-	{"01001010", "--degree", "6", 70, 77},
+	{"01001010", "--degree", "6", 56, 56},
 }
 
 func (f exactFamily) String() string { return fmt.Sprintf("%s, %s %s", f.rule, f.graph[2:], f.degree) }

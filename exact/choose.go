@@ -23,8 +23,10 @@ const (
 	Elimination Method = "elimination"
 )
 
-// hopelessDimension is a number of free variables after elimination that no search gets through.
-const hopelessDimension = 200
+const (
+	hopelessDimension = 200  // free variables after elimination, which no search gets through
+	orderingSeconds   = 1e-5 // times their number squared: the cost of ordering them and sampling that search
+)
 
 // plan is an engine that is ready to run.
 type plan struct {
@@ -49,9 +51,10 @@ func choose(ctx context.Context, in *csp.Instance, threads int) plan {
 	}
 	search := lanes.New(in, kernel.Best())
 	consider(plan{method: Search, engine: search, count: search.Seconds(ctx)})
-	consider(reduce(ctx, in, threads, best.count/2))
-	if !nearlyLinear(in) && in.N()-in.M() < hopelessDimension {
-		consider(eliminate(ctx, in, threads, best.count/4))
+	if reduced := reduce(ctx, in, threads, best.count/2); reduced.engine != nil {
+		consider(reduced) // equations over the integers say all that those modulo a prime do
+	} else if free := float64(max(0, in.N()-in.M())); !nearlyLinear(in) && free < hopelessDimension {
+		consider(eliminate(ctx, in, threads, best.count/4-orderingSeconds*free*free))
 	}
 	return best
 }
