@@ -49,8 +49,8 @@ type Spec struct {
 // Target is the median time to aim at or, if From and To differ, a ladder of times in equal ratios.
 type Target struct{ From, To time.Duration }
 
-// ParseTarget reads "60s" or "1s..10m".
-func ParseTarget(text string) (Target, error) {
+// parseTarget reads "60s" or "1s..10m".
+func parseTarget(text string) (Target, error) {
 	low, high, ladder := strings.Cut(text, "..")
 	if !ladder {
 		high = low
@@ -79,12 +79,12 @@ func (t Target) String() string {
 	return t.From.String()
 }
 
-// MarshalText writes what [ParseTarget] reads.
+// MarshalText writes "1m0s" or "1s..10m0s".
 func (t Target) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
-// UnmarshalText is [ParseTarget].
+// UnmarshalText reads "60s" or "1s..10m".
 func (t *Target) UnmarshalText(text []byte) (err error) {
-	*t, err = ParseTarget(string(text))
+	*t, err = parseTarget(string(text))
 	return err
 }
 

@@ -35,7 +35,7 @@ func must[T any](value T, err error) T {
 func specOf(target string, count int) Spec {
 	return Spec{
 		Rule: csp.MustParseRule("2-in-4"), Degrees: must(theory.Regular(3)), Solver: "mock",
-		Target: must(ParseTarget(target)), Count: count, Seed: "a-secret-seed",
+		Target: must(parseTarget(target)), Count: count, Seed: "a-secret-seed",
 	}
 }
 

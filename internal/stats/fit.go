@@ -13,8 +13,8 @@ type Line struct{ Intercept, Slope float64 }
 // At is the line's height at x.
 func (l Line) At(x float64) float64 { return l.Intercept + l.Slope*x }
 
-// FitLine is the least-squares line. It is NaN without two different x.
-func FitLine(x, y []float64) Line {
+// fitLine is the least-squares line. It is NaN without two different x.
+func fitLine(x, y []float64) Line {
 	if len(x) == 0 || slices.Min(x) == slices.Max(x) {
 		return Line{math.NaN(), math.NaN()}
 	}
@@ -32,7 +32,7 @@ func FitGrowth(sizes []float64, samples [][]float64) (fit Line, slope Interval) 
 				x, y = append(x, sizes[i]), append(y, math.Log10(median))
 			}
 		}
-		return FitLine(x, y)
+		return fitLine(x, y)
 	}
 	if fit = fitMedians(samples); math.IsNaN(fit.Slope) {
 		return fit, Interval{math.NaN(), math.NaN()}
