@@ -53,7 +53,7 @@ func (p *progress) set(share float64) {
 		p.first, p.start = share, time.Now()
 	}
 	switch {
-	case p.out == nil || time.Since(p.start) < progressDelay:
+	case p.out == nil || share >= 1 || time.Since(p.start) < progressDelay:
 	case p.terminal:
 		p.draw(share)
 	case time.Since(p.lastLog) >= logInterval:
