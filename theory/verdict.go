@@ -162,10 +162,10 @@ func (a assessment) paperPhase() (Phase, string) {
 		return PhaseDense, "above l_l, belief propagation is drawn to the planted solution (and reaches it, unless the " +
 			"degrees are very unequal)"
 	case signal > 1+tie && !a.point.balanced():
-		return PhaseDense, "above l_l, belief propagation finds the planted solution, in a few tries from the uniform " +
-			"fixed point"
+		return PhaseDense, "above l_l, belief propagation is drawn to the planted solution, and as a rule finds it in " +
+			"a few tries from the uniform fixed point"
 	case signal > 1+tie:
-		return PhaseDense, "above l_l, belief propagation finds the planted solution"
+		return PhaseDense, "above l_l, belief propagation is drawn to the planted solution, and as a rule finds it"
 	case chains > 1-tie && a.point.Entropy < -tie:
 		return PhaseUnknown, "the theory does not apply, as these unequal degrees lie below l_d and yet above l_s"
 	case chains > 1+tie:

@@ -95,7 +95,8 @@ func (c *countCommand) count(cmd *cobra.Command, in *csp.Instance) (countResult,
 	bar.set(0)
 
 	var result countResult
-	options, out := exact.Options{Limit: c.limit, Threads: c.threads, Progress: bar.set}, bufio.NewWriter(cmd.OutOrStdout())
+	options := exact.Options{Limit: c.limit, Threads: c.threads, Progress: bar.set}
+	out := bufio.NewWriter(cmd.OutOrStdout())
 	switch {
 	case c.list && c.json:
 		result.List = []csp.Assignment{}
