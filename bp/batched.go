@@ -32,7 +32,7 @@ func (s *state) updateBatch(ctx context.Context, b batch) float64 {
 		return (&scalarWorker{state: s}).update(b.first, b.size)
 	}
 	threads := 1
-	if len(s.rank) >= threadVariables {
+	if s.n >= threadVariables {
 		threads = max(1, min(s.options.Threads, b.size*s.k/threadEdges))
 	}
 	for len(s.workers) < threads {

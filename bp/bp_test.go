@@ -148,7 +148,7 @@ func TestFactorized(t *testing.T) {
 func checkNumbers(t *testing.T, r *Result, tolerance float64) {
 	t.Helper()
 	s := r.state
-	want := make([]float64, len(s.rank))
+	want := make([]float64, s.n)
 	for e, v := range s.edges {
 		if !(s.message[e] >= 1.0/certain && s.message[e] <= certain) {
 			t.Fatalf("a message is %v", s.message[e])
@@ -243,7 +243,7 @@ func TestHub(t *testing.T) {
 
 func TestBatchesShareNoVariable(t *testing.T) {
 	in, _ := planted(t, "2-in-4", "40", 400, "batches")
-	l, err := tiledLayout(t.Context(), in, make([]int32, in.N()))
+	l, err := tiledLayout(t.Context(), in, make([]int32, in.N()+1))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package bp
 
 import (
 	"context"
+	"math"
 	"math/bits"
 
 	"github.com/quietplant/quietplant/csp"
@@ -14,10 +15,11 @@ const lanes = 32
 // layout places the edges in memory, in the order of a sweep. Each constraint has a slot, and each run of width
 // slots is a tile, which holds first all their first legs, then all their second legs, and so on.
 type layout struct {
-	k, width int
-	batches  []batch
-	variable []int32 // of each edge, by rank; N in the slots that pad a batch
-	rank     []int32 // of each variable: its place in memory
+	in          *csp.Instance
+	n, k, width int
+	batches     []batch
+	colour      []uint16 // of each constraint: its batch
+	variable    []int32  // of each edge, by rank, which is its place in memory; n in the slots that pad a batch
 }
 
 // batch is a run of slots that starts a tile. Its constraints share no variable, unless it is tangled.
@@ -46,52 +48,57 @@ func (l *layout) slots(yield func(edge int) bool) {
 // edges yields each edge but the padding, with the rank of its variable.
 func (l *layout) edges(yield func(edge int, rank int32) bool) {
 	for e, v := range l.variable {
-		if int(v) < len(l.rank) && !yield(e, v) {
+		if int(v) < l.n && !yield(e, v) {
 			return
+		}
+	}
+}
+
+// legs yields each leg of the instance, as its variable and its edge. That spares a table of the variables' ranks.
+func (l *layout) legs(yield func(variable int32, edge int) bool) {
+	next := make([]int, len(l.batches))
+	for a, c := range l.colour {
+		e := l.edge(l.batches[c].first + next[c])
+		next[c]++
+		for i, v := range l.in.Constraint(a) {
+			if !yield(v, e+i*l.width) {
+				return
+			}
 		}
 	}
 }
 
 // plainLayout keeps the instance's own order.
 func plainLayout(in *csp.Instance) layout {
-	rank := make([]int32, in.N())
-	for v := range rank {
-		rank[v] = int32(v)
-	}
-	return layout{in.Rule().K(), 1, []batch{{0, in.M(), true}}, in.Legs(), rank}
+	return layout{in, in.N(), in.Rule().K(), 1, []batch{{0, in.M(), true}}, make([]uint16, in.M()), in.Legs()}
 }
 
-// tiledLayout makes a batch of each colour. It borrows a zero for each variable, and leaves them zero.
+// tiledLayout makes a batch of each colour. It borrows N+1 zeros, and leaves them zero.
 func tiledLayout(ctx context.Context, in *csp.Instance, zeros []int32) (layout, error) {
 	colour, batches := colourConstraints(ctx, in, zeros)
 	if err := ctx.Err(); err != nil {
 		return layout{}, err
 	}
-	l := layout{k: in.Rule().K(), width: lanes, batches: batches}
-	next, slots := make([]int, len(batches)), 0
+	l, slots := layout{in: in, n: in.N(), k: in.Rule().K(), width: lanes, batches: batches, colour: colour}, 0
 	for c := range batches {
-		batches[c].first, next[c] = slots, slots
+		batches[c].first = slots
 		slots += (batches[c].size + lanes - 1) / lanes * lanes
 	}
 	l.variable = hugepage.Make[int32](slots * l.k)
 	for e := range l.variable {
-		l.variable[e] = int32(in.N())
+		l.variable[e] = int32(l.n)
 	}
-	for a, c := range colour {
-		e := l.edge(next[c])
-		next[c]++
-		for i, v := range in.Constraint(a) {
-			l.variable[e+i*lanes] = v
-		}
+	for v, e := range l.legs {
+		l.variable[e] = v
 	}
-	l.rankVariables(in.N())
+	l.rankVariables(zeros)
 	return l, ctx.Err()
 }
 
 // rankVariables numbers the variables as a sweep first meets them, so that one visit to each is sequential.
-func (l *layout) rankVariables(n int) {
-	rank, ranked := hugepage.Make[int32](n+1), int32(0) // one more than the rank, until the end
-	rank[n] = int32(n) + 1
+func (l *layout) rankVariables(zeros []int32) {
+	rank, ranked := zeros, int32(0) // one more than the rank
+	rank[l.n] = int32(l.n) + 1
 	for e, v := range l.variable {
 		r := rank[v]
 		if r == 0 {
@@ -100,27 +107,20 @@ func (l *layout) rankVariables(n int) {
 		}
 		l.variable[e] = r - 1
 	}
-	for v, r := range rank {
-		if r == 0 {
-			ranked++
-			r = ranked
-		}
-		rank[v] = r - 1
-	}
-	l.rank = rank[:n]
+	clear(rank)
 }
 
 // colourConstraints colours greedily, 32 colours a round, so that constraints of one colour share no variable.
 // Round a hub that would take a colour for each constraint, so what a poor round leaves becomes one tangled batch.
-func colourConstraints(ctx context.Context, in *csp.Instance, taken []int32) (colour []int32, batches []batch) {
+func colourConstraints(ctx context.Context, in *csp.Instance, taken []int32) (colour []uint16, batches []batch) {
 	const palette = 32
-	colour = make([]int32, in.M())
+	colour = make([]uint16, in.M())
 	for left, poor := in.M(), false; left > 0 && ctx.Err() == nil; {
 		if poor {
 			return colour, append(batches, batch{size: left, tangled: true})
 		}
 		var sizes [palette + 1]int
-		base := int32(len(batches))
+		base := uint16(len(batches))
 		for a, c := range colour {
 			if c != base {
 				continue
@@ -133,7 +133,7 @@ func colourConstraints(ctx context.Context, in *csp.Instance, taken []int32) (co
 			for _, v := range in.Constraint(a) {
 				taken[v] |= 1 << free
 			}
-			colour[a] += int32(free)
+			colour[a] += uint16(free)
 			sizes[free]++
 		}
 		for _, size := range sizes[:palette] {
@@ -141,7 +141,7 @@ func colourConstraints(ctx context.Context, in *csp.Instance, taken []int32) (co
 				batches = append(batches, batch{size: size})
 			}
 		}
-		poor = left-sizes[palette] < max(2*palette, left/128)
+		poor = left-sizes[palette] < max(2*palette, left/128) || len(batches)+palette > math.MaxUint16
 		left = sizes[palette]
 		clear(taken)
 	}

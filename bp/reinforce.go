@@ -24,8 +24,11 @@ func Reinforce(ctx context.Context, in *csp.Instance, options Options) (*Result,
 	}
 	s.field = make([]float32, in.N())
 	degree := make([]uint8, in.N())
-	for v, d := range in.Degrees() {
-		s.field[v], degree[s.rank[v]] = 1, uint8(min(d, pulledDegrees-1))
+	for v := range s.field {
+		s.field[v] = 1
+	}
+	for _, v := range s.edges {
+		degree[v] = min(degree[v]+1, pulledDegrees-1)
 	}
 	return s.iterate(ctx, func(r *Result) bool {
 		pull := weakestPull + (strongestPull-weakestPull)*float64(r.Sweeps)/float64(s.options.MaxSweeps)

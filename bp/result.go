@@ -17,9 +17,12 @@ type Result struct {
 // Marginals gives each variable's probability of being true (eq. 2).
 func (r *Result) Marginals() []float64 {
 	s := r.state
-	marginals := make([]float64, len(s.rank))
-	for v, rank := range s.rank {
-		odds := s.odds(s.total[rank])
+	marginals := make([]float64, s.n)
+	for v := range marginals {
+		marginals[v] = 0.5 // for a variable in no constraint
+	}
+	for v, e := range s.legs {
+		odds := s.odds(s.total[s.variable[e]])
 		marginals[v] = odds / (1 + odds)
 	}
 	return marginals
@@ -28,9 +31,9 @@ func (r *Result) Marginals() []float64 {
 // Assignment gives each variable its likelier value, and false on a tie. It need not be a solution.
 func (r *Result) Assignment() csp.Assignment {
 	s := r.state
-	x := make(csp.Assignment, len(s.rank))
-	for v, rank := range s.rank {
-		x[v] = s.total[rank] > 0
+	x := make(csp.Assignment, s.n)
+	for v, e := range s.legs {
+		x[v] = s.total[s.variable[e]] > 0
 	}
 	return x
 }
@@ -48,12 +51,12 @@ func (r *Result) Overlap(x csp.Assignment) float64 {
 // Polarization is the mean of (2χ-1)² over the marginals χ: 0 when all are ½, and 1 when all are certain.
 func (r *Result) Polarization() float64 {
 	s, sum := r.state, 0.0
-	for _, total := range s.total[:len(s.rank)] {
+	for _, total := range s.total[:s.n] {
 		odds := s.odds(total)
 		bias := (odds - 1) / (odds + 1)
 		sum += bias * bias
 	}
-	return sum / float64(max(1, len(s.rank)))
+	return sum / float64(max(1, s.n))
 }
 
 // Uniform reports whether almost all messages are equal: 99% of them within 0.04 of the mean natural log-odds,
@@ -77,7 +80,7 @@ func (r *Result) Uniform() bool {
 func (r *Result) Contradiction() bool {
 	s := r.state
 	const sure = 1 << 16
-	verdict := make([]int8, len(s.rank))
+	verdict := make([]int8, s.n)
 	for e, v := range s.edges {
 		var sign int8
 		if s.message[e] > sure {
@@ -115,7 +118,7 @@ func (r *Result) Entropy() float64 {
 	// With messages scaled to ψ_0 = 1, Z^i is 1 + 2^total. It counts once for the variable and once against each edge.
 	s, sum := r.state, 0.0
 	var c constraint
-	for _, total := range s.total[:len(s.rank)] {
+	for _, total := range s.total[:s.n] {
 		sum += softPlus(s.log2(total))
 	}
 	for first := range s.slots {
@@ -128,7 +131,7 @@ func (r *Result) Entropy() float64 {
 			sum += cut - softPlus(total)
 		}
 	}
-	return sum * math.Ln2 / float64(max(1, len(s.rank)))
+	return sum * math.Ln2 / float64(max(1, s.n))
 }
 
 // softPlus is log2(1 + 2^h).

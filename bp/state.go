@@ -23,7 +23,6 @@ var ErrDegree = fmt.Errorf("belief propagation takes degrees up to %d", MaxDegre
 type state struct {
 	layout
 	wideFloat
-	in      *csp.Instance
 	options Options
 	rng     *rand.Rand
 	kernel  kernel.Kind
@@ -52,7 +51,7 @@ func newState(ctx context.Context, in *csp.Instance, options Options) (*state, e
 	if degree > MaxDegree {
 		return nil, fmt.Errorf("%w, and this instance has %d", ErrDegree, degree)
 	}
-	s := &state{in: in, options: options, wideFloat: newWideFloat(degree + 1), kernel: kernel.Best(), total: total}
+	s := &state{options: options, wideFloat: newWideFloat(degree + 1), kernel: kernel.Best(), total: total}
 	s.rng = rand.New(random.Stream(options.Seed, "bp"))
 	for _, sum := range in.Rule().Sums() {
 		s.allowed[sum] = 1
@@ -69,15 +68,17 @@ func newState(ctx context.Context, in *csp.Instance, options Options) (*state, e
 
 // start sets the first messages. Until they are set, total holds the planted values.
 func (s *state) start(start Start) {
-	for v, value := range start.x {
-		if value {
-			s.total[s.rank[v]] = 1
+	if start.planted {
+		for v, e := range s.legs {
+			if start.x[v] {
+				s.total[s.variable[e]] = 1
+			}
 		}
 	}
 	noise := rand.NewPCG(s.rng.Uint64(), s.rng.Uint64())
 	for e, v := range s.variable {
 		p := 0.5
-		if int(v) < len(s.rank) { // the padding stays at ½
+		if int(v) < s.n { // the padding stays at ½
 			if p += start.lean; start.planted {
 				p = float64(s.total[v])
 			}

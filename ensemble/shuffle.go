@@ -71,9 +71,7 @@ func (w *work) arrange(counts []int, n int, purpose string) []uint16 {
 	labels := hugepage.Make[uint16](n)
 	commonest := slices.Index(counts, slices.Max(counts))
 	if counts[commonest] == n {
-		for i := range labels {
-			labels[i] = uint16(commonest)
-		}
+		w.eachChunk(n, func(_, from, to int) { fill(labels[from:to], uint16(commonest)) })
 		return labels
 	}
 	table := make([]uint16, 0, 256)
@@ -117,5 +115,13 @@ func translate(labels []uint16, bytes []byte, table *[256]uint16, seen *[256]int
 	for i, b := range bytes {
 		labels[i] = table[b]
 		seen[b]++
+	}
+}
+
+// fill doubles the filled part, as copying is vectorised and a loop is not.
+func fill(labels []uint16, label uint16) {
+	labels[0] = label
+	for done := 1; done < len(labels); done *= 2 {
+		copy(labels[done:], labels[:done])
 	}
 }

@@ -48,6 +48,7 @@ func (s *solver) bpOptions(noise, damping float64, sweeps int) bp.Options {
 func (s *solver) reinforce(ctx context.Context, sweeps int) error {
 	const noise, damping = 0.2, 0.2
 	s.Method = Reinforce
+	s.reclaim()
 	r, err := bp.Reinforce(ctx, s.in, s.bpOptions(noise, damping, sweeps))
 	if err != nil {
 		return err
@@ -83,6 +84,7 @@ func (s *solver) budget(ctx context.Context, standard int) int {
 type localSearch func(context.Context, *csp.Instance, walk.Options) (walk.Result, error)
 
 func (s *solver) local(ctx context.Context, search localSearch, start csp.Assignment, sweeps int) error {
+	s.reclaim()
 	r, err := search(ctx, s.in, walk.Options{Start: start, MaxSweeps: sweeps, Seed: s.seed()})
 	s.WalkSweeps += r.Sweeps
 	if err != nil || r.Violated > 0 {

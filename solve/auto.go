@@ -20,7 +20,7 @@ func (s *solver) auto(ctx context.Context) error {
 		greatestEffort = 32
 		secondsPerEdge = 1e-5 // of a round of effort 1, roughly
 	)
-	degrees := theory.DegreesOf(s.in)
+	degrees := s.degrees()
 	verdict := theory.Assess(s.in.Rule(), degrees)
 	if err := s.try(ctx, s.firstAttempts(verdict.Phase, degrees)...); err != nil || s.Status != Unknown {
 		return err

@@ -33,7 +33,7 @@ func (s *solver) believe(ctx context.Context, damping float64) error {
 	end := s.Sweeps + min(endless, cmp.Or(s.options.MaxSweeps, beliefSweeps))
 	// From ½ the messages may settle on a uniform point of less entropy, which knows nothing of the planted solution.
 	message := 0.5
-	if point, err := theory.Planting(s.in.Rule(), theory.DegreesOf(s.in)); err == nil {
+	if point, err := theory.Planting(s.in.Rule(), s.degrees()); err == nil {
 		message = point.Message
 	}
 	for run := 0; ; run++ {
@@ -64,6 +64,8 @@ func (s *solver) watch(ctx context.Context, options bp.Options) (chaotic bool, e
 			cut()
 		}
 	}
+	s.Beliefs = nil
+	s.reclaim()
 	if s.Beliefs, err = bp.Run(run, s.in, options); run.Err() != nil {
 		err = ctx.Err()
 	}

@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+	"sync"
 
 	"github.com/quietplant/quietplant/bp"
 	"github.com/quietplant/quietplant/csp"
 	"github.com/quietplant/quietplant/internal/random"
+	"github.com/quietplant/quietplant/theory"
 )
 
 // Options are the settings of a search. The zero value is [Auto] on all cores.
@@ -39,6 +42,7 @@ type Result struct {
 // status is Unknown and the error is the context's.
 func Solve(ctx context.Context, in *csp.Instance, options Options) (Result, error) {
 	s := solver{in: in, options: options, Result: Result{Status: Unknown}}
+	s.degrees = sync.OnceValue(func() theory.Degrees { return theory.DegreesOf(in) })
 	method, err := ParseMethod(string(cmp.Or(options.Method, Auto)))
 	switch {
 	case err != nil:
@@ -65,6 +69,7 @@ func Solve(ctx context.Context, in *csp.Instance, options Options) (Result, erro
 type solver struct {
 	in      *csp.Instance
 	options Options
+	degrees func() theory.Degrees
 	seeds   int
 	Result
 }
@@ -76,6 +81,15 @@ type attempt func(context.Context) error
 func (s *solver) seed() string {
 	s.seeds++
 	return random.Derive(s.options.Seed, "solve", s.seeds)
+}
+
+// reclaim lets an attempt on a large instance reuse the arrays of the one before. The collector would by itself wait
+// until the heap had doubled.
+func (s *solver) reclaim() {
+	const largeEdges = 1 << 20
+	if len(s.in.Legs()) >= largeEdges {
+		runtime.GC()
+	}
 }
 
 func (s *solver) progress(share float64) {
