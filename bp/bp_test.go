@@ -308,3 +308,38 @@ func TestReinforceNearlySolves(t *testing.T) {
 		t.Errorf("%d constraints are violated", violated)
 	}
 }
+
+func TestMirroredStartLeavesTheOtherWay(t *testing.T) {
+	in, _ := planted(t, "2-in-4", "6", 2000, "mirror")
+	marginals := func(start Start) []float64 {
+		r, err := Run(t.Context(), in, Options{Start: start, MaxSweeps: 5, Tolerance: Off})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return r.Marginals()
+	}
+	one, other := marginals(Uniform(0.01)), marginals(Uniform(0.01).Mirrored())
+	lean, asymmetry := 0.0, 0.0
+	for v := range one {
+		lean, asymmetry = lean+math.Abs(one[v]-0.5), asymmetry+math.Abs(one[v]+other[v]-1)
+	}
+	if !(asymmetry < lean/100) {
+		t.Errorf("the marginals lean by %g in all, and differ from mirror images by %g", lean, asymmetry)
+	}
+}
+
+func TestVariableInNoConstraint(t *testing.T) {
+	in, err := csp.NewInstance(csp.MustParseRule("1-in-3"), 4, []int32{0, 1, 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, schedule := range []Schedule{Batched, Sequential} {
+		r, err := Run(t.Context(), in, Options{Schedule: schedule})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := r.Marginals(); got[2] != 0.5 || math.Abs(got[3]-1.0/3) > 1e-4 {
+			t.Errorf("schedule %d: got %v", schedule, got)
+		}
+	}
+}

@@ -77,6 +77,7 @@ func (o Options) resolved(in *csp.Instance) (Options, error) {
 type Start struct {
 	order   float64 // one less the noise
 	lean    float64 // the common message less ½
+	mirror  uint64  // is XORed into the random bits
 	planted bool
 	x       csp.Assignment
 }
@@ -94,4 +95,11 @@ func Common(message, noise float64) Start { return Start{order: 1 - noise, lean:
 // Planted sets each message to its variable's value in x, mixed with the share noise of a [Random] one.
 func Planted(x csp.Assignment, noise float64) Start {
 	return Start{order: 1 - noise, planted: true, x: x}
+}
+
+// Mirrored has 1-u wherever s has the random part u. With one seed and little noise, the two leave an unstable fixed
+// point in opposite directions.
+func (s Start) Mirrored() Start {
+	s.mirror = ^s.mirror
+	return s
 }

@@ -82,7 +82,7 @@ func (s *state) start(start Start) {
 			if p += start.lean; start.planted {
 				p = float64(s.total[v])
 			}
-			p = start.order*p + (1-start.order)*float64(int64(noise.Uint64()>>11))*0x1p-53
+			p = start.order*p + (1-start.order)*float64(int64((noise.Uint64()^start.mirror)>>11))*0x1p-53
 		}
 		s.message[e] = float32(bounded(p / max(0, 1-p)))
 	}

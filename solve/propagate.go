@@ -27,7 +27,7 @@ func (s *solver) propagateAfresh(ctx context.Context, damping float64) error {
 
 // believe runs plain belief propagation, and starts it again whenever it falls into chaos. Under a rule that is not
 // symmetric that happens about every other time, as the messages may leave the uniform point on the side away from the
-// planted solution. Starts near that point fall less often than fully random ones.
+// planted solution. So each second run mirrors the start of the one before, to leave on the other side.
 func (s *solver) believe(ctx context.Context, damping float64) error {
 	s.Method = BP
 	end := s.Sweeps + min(endless, cmp.Or(s.options.MaxSweeps, beliefSweeps))
@@ -36,10 +36,14 @@ func (s *solver) believe(ctx context.Context, damping float64) error {
 	if point, err := theory.Planting(s.in.Rule(), s.degrees()); err == nil {
 		message = point.Message
 	}
+	var previous bp.Options
 	for run := 0; ; run++ {
-		noise := [...]float64{0.1, 0.02}[run%2]
+		noise := [...]float64{0.02, 0.1}[run/2%2]
 		options := s.bpOptions(noise, damping, end-s.Sweeps)
-		options.Start = bp.Common(message, noise)
+		if options.Start = bp.Common(message, noise); run%2 == 1 {
+			options.Start, options.Seed = previous.Start.Mirrored(), previous.Seed
+		}
+		previous = options
 		chaotic, err := s.watch(ctx, options)
 		if err != nil || !chaotic || s.Sweeps == end {
 			return err
