@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/quietplant/quietplant/certify"
@@ -56,7 +57,7 @@ func fileJobs() []job {
 			peer: "sh cat @in.cnf > @peer",
 		},
 	}
-	for _, out := range []string{"cnf", "xnf", "opb", "lp", "smt2", "mzn", "bqm.json", "coo", "occ.gz", "occ.zst", "occ.xz"} {
+	for out := range strings.FieldsSeq("cnf xnf opb lp smt2 mzn bqm.json coo occ.gz occ.zst occ.xz") {
 		jobs = append(jobs, job{
 			planted: p, sizes: tenfold(14_000), setUp: drawn("occ"), line: "convert @in.occ @out." + out,
 			peer: "sh cat @out." + out + " > @peer",

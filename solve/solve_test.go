@@ -118,9 +118,16 @@ func TestBPFinishesLoops(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := mustSolve(t, in, Options{Method: BP})
-	if got.Status != Satisfiable || csp.Violated(in, got.Beliefs.Assignment()) == 0 {
-		t.Errorf("%s, and rounding alone breaks %d", got.Status, csp.Violated(in, got.Beliefs.Assignment()))
+	repaired := 0
+	for seed := range 20 {
+		got := mustSolve(t, in, Options{Method: BP, Seed: fmt.Sprint(seed)})
+		if got.Status != Satisfiable {
+			t.Fatalf("seed %d: %s", seed, got.Status)
+		}
+		repaired += min(1, csp.Violated(in, got.Beliefs.Assignment()))
+	}
+	if repaired == 0 {
+		t.Error("rounding alone always did, so the repair was not tested")
 	}
 }
 

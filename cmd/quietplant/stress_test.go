@@ -157,10 +157,13 @@ func stressEntries(dir string) (count int) {
 // kill strikes in turn at any moment of a run, and just as a file appears, which chance alone would seldom hit.
 func (r stressRun) kill(took time.Duration) {
 	for round := range 6 {
-		before, done := stressEntries(r.dir), make(chan error, 1)
+		before, done := stressEntries(r.dir), make(chan struct{}, 1)
 		cmd, _ := stressCommand(r.t, r.dir, "", r.line)
 		stressCheck(r.t, cmd.Start())
-		go func() { done <- cmd.Wait() }()
+		go func() {
+			_ = cmd.Wait() // only what it leaves matters
+			done <- struct{}{}
+		}()
 		if round%2 == 1 {
 			time.Sleep(rand.N(took))
 		}
