@@ -35,6 +35,9 @@ var (
 // mostSolutions is where every side of a comparison stops.
 const mostSolutions = 2000
 
+// gaveUp is an oracle's answer for an instance that is too hard for it. Another is drawn in its place.
+const gaveUp = -1
+
 func TestEnginesMatchBruteForce(t *testing.T) {
 	differential(t, 400, func(int) int { return 13 }, func(in *csp.Instance) int { return len(testenv.BruteForce(in)) })
 }
@@ -62,9 +65,9 @@ func TestEnginesMatchGini(t *testing.T) {
 }
 
 func TestEnginesMatchClasp(t *testing.T) {
-	clasp, models := testenv.Program(t, "clasp"), regexp.MustCompile(`Models\s*: (\d+)`)
+	clasp, models := testenv.Program(t, "clasp"), regexp.MustCompile(`Models\s*: (\d+)(\+?)`)
 	differential(t, 120, func(k int) int { return 320 / max(k+1, 4) }, func(in *csp.Instance) int {
-		cmd := exec.CommandContext(t.Context(), clasp, "-q", "-n", strconv.Itoa(mostSolutions))
+		cmd := exec.CommandContext(t.Context(), clasp, "-q", "--solve-limit=50000", "-n", strconv.Itoa(mostSolutions))
 		cmd.Stdin = cnf(t, in)
 		out, err := cmd.Output() // its exit code is its verdict
 		match := models.FindSubmatch(out)
@@ -72,6 +75,9 @@ func TestEnginesMatchClasp(t *testing.T) {
 			t.Fatalf("clasp: %v\n%s", err, out)
 		}
 		count, _ := strconv.Atoi(string(match[1]))
+		if len(match[2]) > 0 && count < mostSolutions {
+			return gaveUp
+		}
 		return count
 	})
 }
@@ -92,9 +98,16 @@ func differential(t *testing.T, instances int, largestN func(k int) int, oracle 
 		instances /= 10
 	}
 	rng := rand.New(random.Stream(*campaignSeed, t.Name()))
+	replaced := 0
 	for trial := range instances * *campaign {
 		in, key := draw(t, rng, largestN)
 		want := min(oracle(in), mostSolutions)
+		for ; want == gaveUp; want = min(oracle(in), mostSolutions) {
+			if replaced++; replaced > 10+trial/10 {
+				t.Fatal("the oracle gives up too often")
+			}
+			in, key = draw(t, rng, largestN)
+		}
 		options := Options{Limit: mostSolutions, Threads: 1 + trial%3}
 		result, listed := list(t, in, options)
 		if len(listed) != want || result.Complete && !key.Random && !slices.Contains(listed, key.Solution.String()) {
@@ -109,7 +122,7 @@ func differential(t *testing.T, instances int, largestN func(k int) int, oracle 
 			}
 		}
 	}
-	t.Logf("%d instances", instances**campaign)
+	t.Logf("%d instances, and %d that the oracle gave up on", instances**campaign, replaced)
 }
 
 func engines(t *testing.T, in *csp.Instance) map[string]engine.Engine {
