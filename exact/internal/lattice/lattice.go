@@ -51,6 +51,9 @@ func SetupSeconds(in *csp.Instance) float64 {
 	return 1e-4 + 5e-9*n*d*d
 }
 
+// LeastSeconds is about the quickest search seen in as many dimensions, among instances that other engines can do too.
+func LeastSeconds(in *csp.Instance) float64 { return 0.05 * math.Exp2(float64(in.N()-in.M()-90)/6) }
+
 // New solves the equations and reduces the basis.
 func New(ctx context.Context, in *csp.Instance, kind kernel.Kind, threads int) (*Search, error) {
 	if math.IsInf(SetupSeconds(in), 1) {
@@ -92,7 +95,15 @@ func (s *Search) prepare(ctx context.Context, stageLimit float64) {
 }
 
 // Seconds implements the engine's estimate.
-func (s *Search) Seconds(ctx context.Context) float64 {
-	s.prepare(ctx, estimateSeconds)
+func (s *Search) Seconds(ctx context.Context) float64 { return s.SecondsAgainst(ctx, math.Inf(1)) }
+
+// SecondsAgainst is Seconds when another engine needs the given time. The further behind that this search is, the less
+// it spends on catching up.
+func (s *Search) SecondsAgainst(ctx context.Context, rival float64) float64 {
+	limit := estimateSeconds
+	if s.seconds > rival {
+		limit = min(limit, reductionShare*rival*rival/s.seconds)
+	}
+	s.prepare(ctx, limit)
 	return s.seconds
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // secondsPerEntry is what a walker's work costs, for each entry of a vector, on a 3 GHz core.
-var secondsPerEntry = [...]float64{kernel.Portable: 1e-9, kernel.AVX2: 6e-11, kernel.AVX512: 5e-11}
+var secondsPerEntry = [...]float64{kernel.Portable: 1e-9, kernel.AVX2: 8e-11, kernel.AVX512: 7e-11}
 
 // sample estimates the size of the tree and the work of walking it, without bias, by stratified sampling: at each
 // level, one random node stands for all that have about the same |w|², and so about the same subtree.
