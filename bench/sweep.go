@@ -24,11 +24,11 @@ func init() {
 }
 
 // A fixed number of BP sweeps makes trials of equal length, about a millisecond.
-const sweepN, sweepDegree, sweepSweeps = 500, 3, 120
+const sweepN, sweepDegree, sweepSweeps = 500, 3, 200
 
 // sweepOverhead takes turns between the engine and a bare loop that does the same work and keeps nothing.
 func sweepOverhead(l *lab) {
-	ctx, trials := context.Background(), l.size(3000, 10)
+	ctx, trials := context.Background(), l.size(2000, 10)
 	degrees, err := theory.Regular(sweepDegree)
 	check(err)
 	spec := ensemble.Spec{Rule: csp.MustParseRule("2-in-4"), N: sweepN, Degrees: degrees}
@@ -37,10 +37,12 @@ func sweepOverhead(l *lab) {
 		start := time.Now()
 		for trial := range trials {
 			seed := l.seed("bare", round, trial)
-			in, _, err := ensemble.Generate(ctx, spec, seed, 1)
+			in, key, err := ensemble.Generate(ctx, spec, seed, 1)
 			check(err)
-			_, err = bp.Run(ctx, in, bp.Options{Seed: seed, Threads: 1, Tolerance: bp.Off, MaxSweeps: sweepSweeps})
+			end, err := bp.Run(ctx, in, bp.Options{Seed: seed, Threads: 1, Tolerance: bp.Off, MaxSweeps: sweepSweeps})
 			check(err)
+			end.Uniform()
+			end.Overlap(key.Solution)
 		}
 		bare, start = append(bare, time.Since(start).Seconds()), time.Now()
 		sweep, err := experiment.Create(l.path("overhead"+strconv.Itoa(round)), experiment.Spec{

@@ -63,12 +63,17 @@ func (r *Result) Polarization() float64 {
 // which near ½ is 0.01 in probability.
 func (r *Result) Uniform() bool {
 	s := r.state
-	edges, mean, outliers := len(s.in.Legs()), 0.0, 0
+	edges, outliers := len(s.in.Legs()), 0
+	sum, product := 0.0, 1.0 // a logarithm for each message would cost as much as ten sweeps
 	for e := range s.edges {
-		mean += math.Log(float64(s.message[e])) / float64(edges)
+		if product *= float64(s.message[e]); product > 0x1p900 || product < 0x1p-900 {
+			sum, product = sum+math.Log(product), 1
+		}
 	}
+	mean := (sum + math.Log(product)) / float64(max(1, edges))
+	low, high := float32(math.Exp(mean-0.04)), float32(math.Exp(mean+0.04))
 	for e := range s.edges {
-		if math.Abs(math.Log(float64(s.message[e]))-mean) > 0.04 {
+		if s.message[e] < low || s.message[e] > high {
 			outliers++
 		}
 	}
