@@ -3,6 +3,7 @@ package solve
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/quietplant/quietplant/bp"
 	"github.com/quietplant/quietplant/csp"
@@ -19,6 +20,8 @@ func (s *solver) auto(ctx context.Context) error {
 		benchmarkN     = 1000
 		greatestEffort = 32
 		secondsPerEdge = 1e-5 // of a round of effort 1, roughly
+		// Where solutions are many, a round this short is likelier to find one than the estimate is to save time.
+		promisingSeconds = 0.01
 	)
 	degrees := s.degrees()
 	verdict := theory.Assess(s.in.Rule(), degrees)
@@ -28,12 +31,18 @@ func (s *solver) auto(ctx context.Context) error {
 	if verdict.Hard && verdict.Solutions != theory.SolutionsMany && s.in.N() <= benchmarkN {
 		return s.exact(ctx) // nothing else is likely to work, and an estimate would repeat its set-up
 	}
-	cost, err := exact.Estimate(ctx, s.in)
-	if err != nil {
-		return err
-	}
-	round := secondsPerEdge * float64(len(s.in.Legs()))
-	for effort := 1; effort <= greatestEffort && 20*round*float64(effort) < cost.Seconds; effort *= 2 {
+	estimate := sync.OnceValues(func() (exact.Cost, error) { return exact.Estimate(ctx, s.in) })
+	for effort := 1; effort <= greatestEffort && s.Status == Unknown; effort *= 2 {
+		round := secondsPerEdge * float64(effort*len(s.in.Legs()))
+		if verdict.Solutions != theory.SolutionsMany || round > promisingSeconds {
+			cost, err := estimate()
+			if err != nil {
+				return err
+			}
+			if 20*round >= cost.Seconds {
+				break
+			}
+		}
 		damped := func(ctx context.Context) error { return s.propagateAfresh(ctx, 1-1/float64(2+effort)) }
 		if err := s.try(ctx, s.reinforcing(effort), damped, s.walking(walk.Search, 100*effort)); err != nil {
 			return err

@@ -28,12 +28,20 @@ func draft(ctx context.Context, in *csp.Instance, kernels kernels) survey {
 	return best
 }
 
-// refine spends a small share of a long search on trying other cores, with surveys wide enough to tell them apart.
-func (s survey) refine(ctx context.Context, in *csp.Instance, threads int) survey {
+// refinement is the number of other cores that a long search can afford to try, and the scans that they may cost.
+func (s survey) refinement(in *csp.Instance) (tries int, budget float64) {
 	const mostScannedLegs, mostTries = 3e8, 12
-	budget := min(0.04*s.scans, mostScannedLegs/float64(len(in.Legs())))
-	tries := min(int(math.Sqrt(budget/s.cost/8)), mostTries)
-	if tries == 0 || !s.improvable(in) {
+	if !s.improvable(in) {
+		return 0, 0
+	}
+	budget = min(0.04*s.scans, mostScannedLegs/float64(len(in.Legs())))
+	return min(int(math.Sqrt(budget/s.cost/8)), mostTries), budget
+}
+
+// refine tries other cores, with surveys wide enough to tell them apart.
+func (s survey) refine(ctx context.Context, in *csp.Instance, threads int) survey {
+	tries, budget := s.refinement(in)
+	if tries == 0 {
 		return s
 	}
 	half := budget / float64(tries) / 2

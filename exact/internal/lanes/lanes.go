@@ -54,6 +54,9 @@ func (s *Search) Seconds(ctx context.Context) float64 {
 	}
 	w := s.tree.worker
 	seconds := s.tree.scans * float64(len(s.in.Legs())) * w.secondsPerLeg
+	if tries, _ := s.tree.refinement(s.in); tries > 0 {
+		seconds *= 0.7 // the usual gain from a better core
+	}
 	if w.exactly == 0 || w.rule.K() > 6 { // no shortcut
 		seconds *= 1 + float64(w.depth)/8
 	}

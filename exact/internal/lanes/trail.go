@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 
 	"github.com/quietplant/quietplant/csp"
@@ -178,7 +179,9 @@ func (t *trail) seconds(ctx context.Context) float64 {
 				t.undo(at)
 				alive, weight = t.try(v, 1-value), weight/2
 			}
-			variables += weight * float64(len(t.assigned)-at)
+			if variables += weight * float64(len(t.assigned)-at); math.IsInf(variables, 1) {
+				return variables
+			}
 		}
 	}
 	return variables / paths * float64(len(t.in.Legs())) / float64(t.in.N()) * secondsPerEdge
