@@ -4,11 +4,10 @@ package main
 
 import (
 	"fmt"
-	"math"
+	"log"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -36,6 +35,13 @@ var exactFamilies = []exactFamily{
 	{"1-in-5", "--degree", "3", 280, 310},
 	{"2-in-5", "--degree", "4", 160, 180},
 	{"01001010", "--degree", "6", 56, 56},
+}
+
+// exactFamilies lists those that the flag -family lets through.
+func (l *lab) exactFamilies() []exactFamily {
+	return slices.DeleteFunc(slices.Clone(exactFamilies), func(f exactFamily) bool {
+		return !strings.Contains(f.String(), l.family)
+	})
 }
 
 func (f exactFamily) String() string { return fmt.Sprintf("%s, %s %s", f.rule, f.graph[2:], f.degree) }
@@ -70,20 +76,23 @@ func exactAgainstPeers(l *lab, certifying bool) {
 	table(fmt.Sprintf("%s (medians of %d instances)", title, seeds),
 		"Family", "N", "Fastest peer", "Peer, s", "One thread, ms", "Ratio", "All cores, ms", "Ratio")
 	var ratios [2][]float64
-	for _, f := range exactFamilies {
+	for _, f := range l.exactFamilies() {
 		n := f.findN
 		if certifying {
 			n = f.certifyN
 		}
 		n = f.possible(l.size(n, n/3))
+		var name string
 		var winners []string
 		var peer, one, all []float64
 		for trial := range seeds {
 			path := f.generate(l, n, trial, "--unique")
-			name, seconds := exactFastestPeer(l, path, csp.MustParseRule(f.rule), certifying)
+			var seconds float64
+			name, seconds = fastestPeer(exactPeers(l, path, csp.MustParseRule(f.rule), certifying), name)
 			winners, peer = append(winners, name), append(peer, seconds)
 			command := slices.Concat([]string{l.quietplant}, ours, []string{path})
 			one, all = append(one, l.run(append(command, "--threads", "1")...).seconds), append(all, l.run(command...).seconds)
+			log.Printf("%v, N = %d: %s %.2f s, ours %.3f s and %.3f s", f, n, name, seconds, one[trial], all[trial])
 		}
 		slices.Sort(winners)
 		cells := []string{f.String(), strconv.Itoa(n), strings.Join(slices.Compact(winners), ", "), figure(median(peer))}
@@ -95,39 +104,4 @@ func exactAgainstPeers(l *lab, certifying bool) {
 	}
 	mean := func(i int) string { return figure(stat.GeometricMean(ratios[i], nil)) + "×" }
 	row("Geometric mean", "", "", "", "", mean(0), "", mean(1))
-}
-
-// exactFastestPeer runs the peers one after another, and stops each once it is slower than the best so far.
-// To prove uniqueness, clasp lists the models, and the others refute the twin.
-func exactFastestPeer(l *lab, path string, rule csp.Rule, certifying bool) (name string, seconds float64) {
-	models, exclude, key := "-n1", []string(nil), []string(nil)
-	if certifying {
-		models, exclude, key = "-n0", []string{"--exclude", path + ".key"}, []string{path + ".key"}
-	}
-	export := func(name string, more ...string) string {
-		l.run(append([]string{l.quietplant, "convert", "-f", path, l.path(name)}, more...)...)
-		return l.path(name)
-	}
-	name, seconds = "none in 120 s", 120
-	race := func(peer string, args ...string) {
-		if u := l.runFor(time.Duration(seconds*float64(time.Second)), args...); !u.timedOut {
-			name, seconds = peer, math.Min(seconds, u.seconds)
-		}
-	}
-	race("clasp CNF", "clasp", "-q", models, export("plain.cnf"))
-	if rule.K() >= 6 {
-		out := l.run(append([]string{"python3", "bench/baseline/cpsat.py", path, figure(seconds)}, key...)...).stdout
-		var status string
-		var own float64
-		_, err := fmt.Sscan(out, &status, &own)
-		check(err)
-		if status != "UNKNOWN" && own < seconds {
-			name, seconds = "CP-SAT", own
-		}
-	}
-	race("clasp OPB", "clasp", "-q", models, export("plain.opb"))
-	race("CaDiCaL", "cadical", "-q", export("twin.cnf", exclude...))
-	race("CryptoMiniSat", "cryptominisat5", "--verb", "0", "--maxmatrixrows", "100000", "--maxmatrixcols", "100000",
-		"--autodisablegauss", "0", export("twin.xnf", exclude...))
-	return name, seconds
 }

@@ -21,6 +21,7 @@ import (
 // lab is a scratch folder with freshly built programs.
 type lab struct {
 	dir, master       string
+	family            string // only exact families with this in their names are run
 	quick             bool
 	quietplant, plain string // the paths of our command and of the C baseline
 }

@@ -36,8 +36,7 @@ func linearAgainstPeer(l *lab) {
 		peer := "not run"
 		if c.peer {
 			l.run(l.quietplant, "convert", "-f", path, l.path("linear.xnf"))
-			u := l.runFor(limit, "cryptominisat5", "--verb", "0", "--maxmatrixrows", "100000", "--maxmatrixcols", "100000",
-				"--autodisablegauss", "0", l.path("linear.xnf"))
+			u := l.runFor(limit, cryptoMiniSat(l.path("linear.xnf"))...)
 			if peer = figure(u.seconds); u.timedOut {
 				peer = fmt.Sprintf("over %.0f", limit.Seconds())
 			}

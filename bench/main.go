@@ -23,6 +23,7 @@ var groups = map[string]func(*lab){}
 func main() {
 	quick := flag.Bool("quick", false, "use tiny sizes, only to check that the benchmarks run")
 	seed := flag.String("seed", random.NewSeed(), "the seed of all instances; fresh unless given")
+	family := flag.String("family", "", "in certify, find and reach, run only the families with this in their names")
 	call := flag.String("call", "", "time one library call; the group everything starts a process so for each")
 	flag.Parse()
 	if *call != "" {
@@ -42,6 +43,7 @@ func main() {
 	check(err)
 	defer func() { check(os.RemoveAll(dir)) }()
 	l := newLab(dir, *seed, *quick)
+	l.family = *family
 	fmt.Printf("Seed %s, kernel %v.\n", *seed, kernel.Best())
 	for _, name := range names {
 		groups[name](l)

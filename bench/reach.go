@@ -20,7 +20,7 @@ func reach(l *lab) {
 	if l.quick {
 		first, last = 0, 0
 	}
-	for _, f := range exactFamilies {
+	for _, f := range l.exactFamilies() {
 		var sizes, doublings []float64
 		var u usage
 		speedUp := math.NaN()
