@@ -21,7 +21,7 @@ func fastestPeer(peers []peer, favourite string) (name string, seconds float64) 
 	if i := slices.IndexFunc(peers, func(p peer) bool { return p.name == favourite }); i > 0 {
 		peers[0], peers[i] = peers[i], peers[0]
 	}
-	name, seconds = "none in 60 s", 60
+	name, seconds = "none in 30 s", 30
 	for _, p := range peers {
 		if own, finished := p.run(seconds); finished && own < seconds {
 			name, seconds = p.name, own
