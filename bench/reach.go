@@ -29,9 +29,8 @@ func reach(l *lab) {
 			if u = l.run(l.quietplant, "count", "--json", path); u.seconds >= first {
 				sizes, doublings = append(sizes, float64(n)), append(doublings, math.Log2(u.seconds))
 			}
-			if math.IsNaN(speedUp) && u.seconds >= last/5 {
-				speedUp = l.run(l.quietplant, "count", "--threads", "1", path).seconds /
-					l.run(l.quietplant, "count", "--threads", "2", path).seconds
+			if math.IsNaN(speedUp) && u.seconds >= last/8 {
+				speedUp = secondThread(l, f, n)
 			}
 			n = f.possible(n + 1 + n/40)
 		}
@@ -41,4 +40,15 @@ func reach(l *lab) {
 		row(f.String(), result.Method, figure(sizes[len(sizes)-1]), figure(u.seconds), figure(1/slope),
 			strconv.Itoa(int((math.Log2(60)-intercept)/slope)), figure(speedUp)+"×")
 	}
+}
+
+// secondThread is the median gain from it on fresh instances.
+func secondThread(l *lab, f exactFamily, n int) float64 {
+	var gains []float64
+	for trial := range l.size(3, 1) {
+		path := f.generate(l, n, 1+trial)
+		count := func(threads string) float64 { return l.run(l.quietplant, "count", "--threads", threads, path).seconds }
+		gains = append(gains, count("1")/count("2"))
+	}
+	return median(gains)
 }

@@ -29,7 +29,7 @@ func (c *coset) improve(ctx context.Context, block, threads int) float64 {
 		}
 	}
 	c.tidy()
-	return 20e-9*float64(search.nodes) + 5e-9*float64(d*d*len(c.origin.at))
+	return 30e-9*float64(search.nodes) + 4e-9*float64(d*d*len(c.origin.at))
 }
 
 // insert makes a combination of the rows from first on the new row first, by Euclid's algorithm on its multiples.

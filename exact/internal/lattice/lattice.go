@@ -23,8 +23,9 @@ const (
 const (
 	firstBlock, blockStep = 20, 4
 	maxBlock              = 60
-	reductionShare        = 0.25 // of the search's time is what one more stage saves; it costs twice the last
-	estimateSeconds       = 0.2  // the most that a stage of reduction may cost for the sake of an estimate
+	stageGrowth           = 3        // one more stage of reduction costs about so many times the last
+	firstGain, leastGain  = 0.5, 0.1 // shares of the search that a stage saves: at first, and on average at the end
+	estimateSeconds       = 0.2      // the most that a stage may cost for the sake of an estimate
 )
 
 // ErrUnsuited means that the instance is not R-in-K, is too large, or has no basis that floats can be trusted with.
@@ -32,13 +33,14 @@ var ErrUnsuited = errors.New("the instance does not suit the lattice search")
 
 // Search is the engine for one instance.
 type Search struct {
-	in             *csp.Instance
-	kind           kernel.Kind
-	threads        int
-	tree           *tree // nil when there is no integer solution
-	block          int   // of the last stage of reduction
-	stageSeconds   float64
-	nodes, seconds float64 // estimates for the tree
+	in                 *csp.Instance
+	kind               kernel.Kind
+	threads            int
+	tree               *tree  // the smallest so far; nil when there is no integer solution
+	reduced            *coset // after the last stage of reduction, which these describe:
+	block              int
+	stageSeconds, gain float64
+	nodes, seconds     float64 // estimates for the tree
 }
 
 // SetupSeconds estimates what [New] costs. It is +Inf for an instance that does not suit.
@@ -71,7 +73,7 @@ func New(ctx context.Context, in *csp.Instance, kind kernel.Kind, threads int) (
 	return s, ctx.Err()
 }
 
-// reduce runs the next stage of reduction, and searches the result from then on if it is sound.
+// reduce runs the next stage of reduction, and searches the result from then on if it is sound and seems best.
 func (s *Search) reduce(ctx context.Context, c *coset) bool {
 	s.block += blockStep
 	s.stageSeconds = c.improve(ctx, s.block, s.threads)
@@ -80,15 +82,21 @@ func (s *Search) reduce(ctx context.Context, c *coset) bool {
 		return false
 	}
 	nodes, work := t.sample(ctx, int(min(16+100*math.Sqrt(s.seconds), 1024)))
-	s.tree, s.nodes, s.seconds = t, nodes, work*secondsPerEntry[s.kind]
+	seconds := work * secondsPerEntry[s.kind]
+	if s.reduced, s.gain = c, firstGain; s.tree != nil {
+		s.gain = max(leastGain, 1-seconds/s.seconds)
+	}
+	if s.tree == nil || seconds < s.seconds {
+		s.tree, s.nodes, s.seconds = t, nodes, seconds
+	}
 	return true
 }
 
-// prepare goes on reducing while a stage is cheap beside the search that it shortens.
+// prepare goes on reducing while a stage costs less than it should save. Threads share the search far better.
 func (s *Search) prepare(ctx context.Context, stageLimit float64) {
 	for s.tree != nil && s.block < min(maxBlock, len(s.tree.basis)) && ctx.Err() == nil &&
-		2*s.stageSeconds < min(stageLimit, reductionShare*s.seconds) {
-		if !s.reduce(ctx, s.tree.clone()) {
+		stageGrowth*s.stageSeconds < min(stageLimit, s.gain*s.seconds/float64(s.threads)) {
+		if !s.reduce(ctx, s.reduced.clone()) {
 			s.block = maxBlock
 		}
 	}
@@ -102,7 +110,7 @@ func (s *Search) Seconds(ctx context.Context) float64 { return s.SecondsAgainst(
 func (s *Search) SecondsAgainst(ctx context.Context, rival float64) float64 {
 	limit := estimateSeconds
 	if s.seconds > rival {
-		limit = min(limit, reductionShare*rival*rival/s.seconds)
+		limit = min(limit, rival*rival/s.seconds/4)
 	}
 	s.prepare(ctx, limit)
 	return s.seconds
