@@ -51,7 +51,7 @@ func choose(ctx context.Context, in *csp.Instance, threads int) plan {
 	}
 	search := lanes.New(in, kernel.Best())
 	consider(plan{method: Search, engine: search, count: search.Seconds(ctx)})
-	if reduced := reduce(ctx, in, threads, best.count); reduced.engine != nil {
+	if reduced, suits := reduce(ctx, in, threads, best.count); suits {
 		consider(reduced) // equations over the integers say all that those modulo a prime do
 	} else if free := float64(max(0, in.N()-in.M())); !nearlyLinear(in) && free < hopelessDimension {
 		consider(eliminate(ctx, in, threads, best.count/4-orderingSeconds*free*free))
@@ -83,15 +83,15 @@ func eliminate(ctx context.Context, in *csp.Instance, threads int, budget float6
 	return p
 }
 
-// reduce returns no engine if setting it up would fail, or if it could hardly beat a rival that needs so many seconds.
-func reduce(ctx context.Context, in *csp.Instance, threads int, rival float64) plan {
+// reduce returns no engine if the lattice does not suit, or could hardly beat a rival that needs so many seconds.
+func reduce(ctx context.Context, in *csp.Instance, threads int, rival float64) (p plan, suits bool) {
 	setup := lattice.SetupSeconds(in)
 	if setup+lattice.LeastSeconds(in) >= rival/2 {
-		return plan{}
+		return plan{}, !math.IsInf(setup, 1)
 	}
 	search, err := lattice.New(ctx, in, kernel.Best(), threads)
 	if err != nil {
-		return plan{}
+		return plan{}, false
 	}
-	return plan{method: Lattice, engine: search, setup: setup, count: search.SecondsAgainst(ctx, rival)}
+	return plan{method: Lattice, engine: search, setup: setup, count: search.SecondsAgainst(ctx, rival)}, true
 }
