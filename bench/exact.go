@@ -28,12 +28,12 @@ type exactFamily struct {
 }
 
 var exactFamilies = []exactFamily{
-	{"2-in-4", "--degree", "3", 200, 228},
+	{"2-in-4", "--degree", "3", 200, 248},
 	{"2-in-4", "--poisson", "3.0", 330, 380},
 	{"3-in-6", "--degree", "4", 120, 132},
 	{"4-in-8", "--degree", "5", 96, 112},
 	{"1-in-5", "--degree", "3", 280, 310},
-	{"2-in-5", "--degree", "4", 210, 230},
+	{"2-in-5", "--degree", "4", 200, 230},
 	{"01001010", "--degree", "6", 56, 63},
 }
 

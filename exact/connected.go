@@ -36,11 +36,12 @@ func enumerate(parent context.Context, e engine.Engine, symmetric bool, options 
 			stop()
 		}
 	}
-	job := engine.Job{Threads: options.Threads, Progress: options.Progress, Add: func(solutions uint64) {
+	job := engine.Job{Threads: options.Threads, Progress: options.Progress, First: options.Limit == 1}
+	job.Add = func(solutions uint64) {
 		mu.Lock()
 		defer mu.Unlock()
 		add(solutions)
-	}}
+	}
 	if job.Progress == nil {
 		job.Progress = func(float64) {}
 	}

@@ -20,6 +20,7 @@ type Engine interface {
 // Job says how to run an engine and where its results go. Its functions may be called from several threads at once.
 type Job struct {
 	Threads  int                  // at least 1
+	First    bool                 // the context ends at the first report, so a place may be searched twice
 	Visit    func(csp.Assignment) // takes each solution and keeps it; nil when only their number matters
 	Add      func(count uint64)   // takes the number of solutions just found, when Visit is nil
 	Progress func(share float64)  // takes the finished share of the work, from 0 to 1, now and then; never nil

@@ -15,30 +15,46 @@ import (
 // maxSubtrees is enough to keep many threads even, and to show progress.
 const maxSubtrees = 2048
 
+// The likely part of a tree, at so many deviations, is about this share of it, and holds four solutions in five.
+const likelyDeviations, likelyShare = 1.8, 0.4
+
 // Enumerate implements the engine's search.
 func (s *Search) Enumerate(ctx context.Context, job engine.Job) error {
 	s.prepare(ctx, s.seconds)
 	if s.tree == nil {
 		return ctx.Err()
 	}
-	subtrees := s.tree.split(ctx, int(min(s.nodes/200, maxSubtrees)))
+	done := 0.0
+	if job.First {
+		done = likelyShare
+		s.tree.likely(likelyDeviations).search(ctx, job, likelyShare*s.nodes, 0, done)
+	}
+	s.tree.search(ctx, job, s.nodes, done, 1)
+	return ctx.Err()
+}
+
+// search reports the solutions in a tree of about so many nodes, with a progress that goes from start to end.
+func (t *tree) search(ctx context.Context, job engine.Job, nodes, start, end float64) {
+	if ctx.Err() != nil {
+		return
+	}
+	subtrees := t.split(ctx, int(min(nodes/200, maxSubtrees)))
 	var taken, done atomic.Int64
 	var threads sync.WaitGroup
 	for range min(job.Threads, len(subtrees)) {
 		threads.Go(func() {
-			w := s.tree.newWalker(ctx)
+			w := t.newWalker(ctx)
 			for i := int(taken.Add(1)); i <= len(subtrees) && ctx.Err() == nil; i = int(taken.Add(1)) {
 				w.walk(subtrees[i-1], 0, func(leaf node) {
-					if x := s.tree.assignment(leaf); x != nil {
+					if x := t.assignment(leaf); x != nil {
 						job.Report(x)
 					}
 				})
-				job.Progress(float64(done.Add(1)) / float64(len(subtrees)))
+				job.Progress(start + (end-start)*float64(done.Add(1))/float64(len(subtrees)))
 			}
 		})
 	}
 	threads.Wait()
-	return ctx.Err()
 }
 
 // split cuts the tree at the first level that has the wanted number of nodes. They come in random order, so that

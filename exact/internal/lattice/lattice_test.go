@@ -103,6 +103,29 @@ func TestKeepsThePlantedSolution(t *testing.T) {
 	}
 }
 
+func TestFirstSolutionMayLieOutsideTheLikelyPart(t *testing.T) {
+	const trials = 60
+	rng, missed := rand.New(rand.NewPCG(6, 6)), 0
+	for range trials {
+		in, _ := planted(t, rng, 6, 12, 48, 28)
+		s := newSearch(t, in, kernel.Best())
+		found := 0
+		job := engine.Job{Threads: 1, Progress: func(float64) {}, Add: func(uint64) { found++ }}
+		if s.tree.likely(likelyDeviations).search(t.Context(), job, 0, 0, 1); found == 0 {
+			missed++
+		}
+		ctx, stop := context.WithCancel(t.Context())
+		job.First, job.Add = true, func(uint64) { stop() }
+		if err := s.Enumerate(ctx, job); !errors.Is(err, context.Canceled) {
+			t.Errorf("no solution was reported for %v: %v", in.Legs(), err)
+		}
+		stop()
+	}
+	if missed == 0 || missed > trials/2 {
+		t.Errorf("the likely part missed %d of %d solutions, want a few", missed, trials)
+	}
+}
+
 func TestSampleEstimatesTheTree(t *testing.T) {
 	in, _ := planted(t, rand.New(rand.NewPCG(4, 4)), 6, 12, 100, 54)
 	tree := newSearch(t, in, kernel.Best()).tree

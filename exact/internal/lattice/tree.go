@@ -32,8 +32,9 @@ type tree struct {
 	axes    []float32   // one after another, each padded with zeros to the width
 	width   int
 	root    node
-	radius  float64 // a little more than |v|
-	epsilon float64 // bounds the relative rounding error of a float32 sum over the entries or over the axes
+	radius  float64   // a little more than |v|
+	bounds  []float64 // on |w|² at each level
+	epsilon float64   // bounds the relative rounding error of a float32 sum over the entries or over the axes
 }
 
 // node is a choice of the multiples from level up.
@@ -66,6 +67,7 @@ func newTree(c *coset, kind kernel.Kind) *tree {
 		root:   node{level: d, multiples: make([]float64, d), vectors: make([]float32, 3*width)},
 		radius: math.Sqrt(float64(n))/2 + 1e-3, epsilon: 0x1p-23 * float64(width/8+d+16),
 	}
+	t.bounds = slices.Repeat([]float64{t.radius * t.radius}, d)
 	t.root.square = floats.Dot(rest, rest)
 	narrow(t.root.vectors, rest)
 	narrow(t.root.vectors[width:], rest)
@@ -76,6 +78,19 @@ func newTree(c *coset, kind kernel.Kind) *tree {
 		}
 	}
 	return t
+}
+
+// likely is the part of the tree where |w|² stays under its mean for a random solution, plus so many deviations. It
+// may lack the solution, but it holds a larger share of the chance than of the work.
+func (t *tree) likely(deviations float64) *tree {
+	part := *t
+	part.bounds = slices.Clone(t.bounds)
+	d, free := float64(len(t.basis)), t.radius*t.radius-t.root.square
+	for level, bound := range t.bounds {
+		fixed := 1 - float64(level)/d // the mean of a Beta law
+		part.bounds[level] = min(bound, t.root.square+free*(fixed+deviations*math.Sqrt(2*fixed*(1-fixed)/d)))
+	}
+	return &part
 }
 
 func (t *tree) axis(i int) []float32 { return t.axes[i*t.width:][:t.width] }

@@ -67,7 +67,7 @@ func (w *walker) descend(parent *node) {
 	for _, direction := range [2]float64{1, -1} {
 		for multiple := above + min(direction, 0); !w.stopped; multiple += direction {
 			along := offset + multiple*unit
-			if child.square = parent.square + along*along; child.square > w.radius*w.radius {
+			if child.square = parent.square + along*along; child.square > w.bounds[level] {
 				if along*direction >= 0 {
 					break
 				}
